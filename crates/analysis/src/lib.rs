@@ -1,0 +1,1 @@
+//! Analyses of the IR of warpcc.

@@ -1,0 +1,1 @@
+//! The built-in CUDA and C++ headers of warpcc.

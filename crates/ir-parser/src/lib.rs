@@ -1,0 +1,1 @@
+//! Reads LLVM IR text into the IR of warpcc.

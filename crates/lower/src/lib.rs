@@ -1,0 +1,1 @@
+//! Lowers checked CUDA C++ to the IR of warpcc.

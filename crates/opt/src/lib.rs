@@ -1,0 +1,1 @@
+//! The pass manager and the optimisation passes of warpcc.

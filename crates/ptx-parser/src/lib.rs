@@ -1,0 +1,1 @@
+//! Reads any compiler's PTX text into a typed tree.

@@ -1,0 +1,1 @@
+//! PTX as a typed tree, with its printer.

@@ -1,0 +1,1 @@
+//! GPU architectures, the host's data model and occupancy.

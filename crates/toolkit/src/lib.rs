@@ -1,0 +1,1 @@
+//! Finds and runs ptxas and nvcc, and launches kernels on a GPU.

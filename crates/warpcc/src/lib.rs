@@ -1,0 +1,1 @@
+//! A CUDA-to-PTX compiler that needs no toolkit.
