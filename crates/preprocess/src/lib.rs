@@ -1,1 +1,5 @@
-//! The CUDA C++ preprocessor of warpcc.
+//! The C++ preprocessor: source text in, one flat vector of [`Token`]s out.
+
+mod token;
+
+pub use token::{Token, TokenKind};
