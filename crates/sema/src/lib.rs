@@ -1,1 +1,3 @@
 //! Names, types, overloads, templates and constants of CUDA C++.
+
+pub mod program;
