@@ -33,7 +33,12 @@ pub enum Category {
 
 impl Expr {
     pub fn new(kind: ExprKind, ty: Type, category: Category, span: Span) -> Self {
-        Self { kind: Rc::new(kind), ty, category, span }
+        Self {
+            kind: Rc::new(kind),
+            ty,
+            category,
+            span,
+        }
     }
 
     pub fn prvalue(kind: ExprKind, ty: Type, span: Span) -> Self {
@@ -87,14 +92,24 @@ pub enum ExprKind {
     /// An lvalue of function type.
     Function(FunctionId),
     /// A field of a glvalue whose class declares it. It may be a bit-field.
-    Field { object: Expr, field: FieldId },
+    Field {
+        object: Expr,
+        field: FieldId,
+    },
     /// `*pointer`. `a[i]` is the `Deref` of a `PointerAdd`.
     Deref(Expr),
     /// `object.*pointer` for a data member, with `object` a glvalue of the pointer's class.
-    MemberAt { object: Expr, pointer: Expr },
+    MemberAt {
+        object: Expr,
+        pointer: Expr,
+    },
     /// A new object, initialised by the prvalue `value`. It is destroyed at the end of the full
     /// expression or, if `is_extended`, together with the variable being initialised.
-    Temporary { value: Expr, destructor: Option<FunctionId>, is_extended: bool },
+    Temporary {
+        value: Expr,
+        destructor: Option<FunctionId>,
+        is_extended: bool,
+    },
 
     // Values.
     This,
@@ -111,7 +126,11 @@ pub enum ExprKind {
     /// Both operands have the same scalar type, and the result is `bool`.
     Compare(Comparison, Expr, Expr),
     /// `pointer + index` or `pointer - index`, in elements. The index is of any promoted integer type.
-    PointerAdd { pointer: Expr, index: Expr, subtract: bool },
+    PointerAdd {
+        pointer: Expr,
+        index: Expr,
+        subtract: bool,
+    },
     /// `left - right`, in elements.
     PointerDifference(Expr, Expr),
     /// `&&` on two `bool`s.
@@ -119,18 +138,31 @@ pub enum ExprKind {
     /// `||` on two `bool`s.
     Or(Expr, Expr),
     /// Both arms have the type and category of the result.
-    Conditional { condition: Expr, then: Expr, otherwise: Expr },
+    Conditional {
+        condition: Expr,
+        then: Expr,
+        otherwise: Expr,
+    },
     /// Evaluates the left operand, which has type `void`, and then yields the right one.
     Comma(Expr, Expr),
 
     // Assignment. The right operand is evaluated first.
     /// Stores the prvalue `value` and yields `target`. For a class, `value` is the `Load` of a
     /// glvalue, and `target` may be a base subobject whose tail padding must be left alone.
-    Assign { target: Expr, value: Expr },
+    Assign {
+        target: Expr,
+        value: Expr,
+    },
     /// `target op= value`, and `++` and `--` with a value of 1. Loads the target, converts it to
     /// `computation`, applies `op`, converts back and stores. If `computation` is a pointer, this
     /// is a `PointerAdd`. Yields `target`, or the old value as a prvalue if `is_postfix`.
-    Update { target: Expr, op: BinaryOp, value: Expr, computation: Type, is_postfix: bool },
+    Update {
+        target: Expr,
+        op: BinaryOp,
+        value: Expr,
+        computation: Type,
+        is_postfix: bool,
+    },
 
     // Calls. An argument is a glvalue for a reference parameter and a prvalue for any other.
     // The caller destroys by-value arguments: see `Call::argument_destructors`.
@@ -140,15 +172,24 @@ pub enum ExprKind {
     // Initialisers of classes and arrays.
     /// Calls a constructor on the object being initialised, after zeroing it if `zero_first`.
     /// The callee is `Callee::Direct` and `this` is absent.
-    Construct { call: Call, zero_first: bool },
+    Construct {
+        call: Call,
+        zero_first: bool,
+    },
     /// Initialises the listed parts in order: every base and named field of a struct or closure,
     /// or one field of a union.
     Aggregate(Vec<(Subobject, Expr)>),
     /// Initialises the first elements from `elements` and each remaining one from `filler`.
-    Array { elements: Vec<Expr>, filler: Option<Expr> },
+    Array {
+        elements: Vec<Expr>,
+        filler: Option<Expr>,
+    },
     /// Initialises each element of an array from `element`, in which `SourceElement` is the
     /// matching element of the glvalue `source`. Used when a copy of the bytes will not do.
-    ArrayCopy { source: Expr, element: Expr },
+    ArrayCopy {
+        source: Expr,
+        element: Expr,
+    },
     SourceElement,
     /// Inside a default member initialiser that an `Aggregate` uses: evaluates the operand with
     /// `This` pointing to the object that the nearest enclosing `Aggregate` initialises.
@@ -156,12 +197,23 @@ pub enum ExprKind {
 
     /// `new`. Evaluates `allocation`, a `void*`, and initialises an object there, or `count` of
     /// them, each from `initializer`. Yields the pointer.
-    New { allocation: Expr, count: Option<Expr>, initializer: Expr },
+    New {
+        allocation: Expr,
+        count: Option<Expr>,
+        initializer: Expr,
+    },
     /// `delete`. Unless `pointer` is null, calls `destructor`, which may be virtual, and then
     /// passes the complete object's address to `deallocator`.
-    Delete { pointer: Expr, destructor: Option<FunctionId>, deallocator: FunctionId },
+    Delete {
+        pointer: Expr,
+        destructor: Option<FunctionId>,
+        deallocator: FunctionId,
+    },
     /// GNU's `({ statements; result; })`. The result is a prvalue.
-    Block { statements: Vec<Stmt>, result: Option<Expr> },
+    Block {
+        statements: Vec<Stmt>,
+        result: Option<Expr>,
+    },
 }
 
 #[derive(Debug)]
@@ -204,9 +256,15 @@ pub enum Conversion {
     IntegerToPointer,
     /// From `derived` to its direct base `base`. On glvalues; on pointers, where null stays null;
     /// and on member pointers.
-    ToBase { derived: ClassId, base: ClassId },
+    ToBase {
+        derived: ClassId,
+        base: ClassId,
+    },
     /// The reverse of `ToBase`.
-    ToDerived { derived: ClassId, base: ClassId },
+    ToDerived {
+        derived: ClassId,
+        base: ClassId,
+    },
     /// `__builtin_bit_cast`: the bytes of a glvalue, as a prvalue of the same size.
     BitCast,
 }

@@ -82,7 +82,11 @@ impl Program {
     /// A program that holds only the global namespace.
     pub fn new(model: DataModel) -> Self {
         let mut namespaces = PrimaryMap::new();
-        namespaces.push(Namespace { name: None, parent: None, is_inline: false });
+        namespaces.push(Namespace {
+            name: None,
+            parent: None,
+            is_inline: false,
+        });
         Self {
             types: Types::new(model),
             namespaces,
@@ -109,11 +113,14 @@ impl Program {
 
     /// Whether `ty` is a signed integer type, or an enumeration that has one underneath.
     pub fn is_signed(&self, ty: Type) -> bool {
-        self.integer_kind(ty).is_some_and(|kind| self.types.model.is_signed(kind))
+        self.integer_kind(ty)
+            .is_some_and(|kind| self.types.model.is_signed(kind))
     }
 
     /// The parameter and result types of `function`.
     pub fn signature(&self, function: FunctionId) -> &Signature {
-        self.types.signature(self[function].ty).expect("a function has a function type")
+        self.types
+            .signature(self[function].ty)
+            .expect("a function has a function type")
     }
 }

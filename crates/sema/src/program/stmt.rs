@@ -49,10 +49,19 @@ pub enum StmtKind {
     Declare(VariableId),
     Block(Vec<Stmt>),
     /// The condition is a `bool`.
-    If { condition: Expr, then: Box<Stmt>, otherwise: Option<Box<Stmt>> },
+    If {
+        condition: Expr,
+        then: Box<Stmt>,
+        otherwise: Option<Box<Stmt>>,
+    },
     Loop(Box<Loop>),
     /// `value` is a promoted integer. `cases` lists the values of the `Case` labels in `body`.
-    Switch { value: Expr, cases: Vec<i128>, has_default: bool, body: Box<Stmt> },
+    Switch {
+        value: Expr,
+        cases: Vec<i128>,
+        has_default: bool,
+        body: Box<Stmt>,
+    },
     /// A label of the innermost `Switch`, by its position in `cases`. Labels hold no statement.
     Case(usize),
     Default,

@@ -29,7 +29,9 @@ pub enum TemplateKind {
     Variable,
     Concept,
     /// `pattern` is the declared function type, which an instance's mangled name spells out.
-    Function { pattern: Type },
+    Function {
+        pattern: Type,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,9 +64,15 @@ pub type Arguments = Rc<[TemplateArgument]>;
 pub enum TemplateArgument {
     Type(Type),
     /// A value of integer or enumeration type; or, with value 0, a null pointer of type `ty`.
-    Integer { ty: Type, value: i128 },
+    Integer {
+        ty: Type,
+        value: i128,
+    },
     /// A pointer, reference or member pointer of type `ty`.
-    Address { ty: Type, target: AddressTarget },
+    Address {
+        ty: Type,
+        target: AddressTarget,
+    },
     Template(TemplateName),
     Pack(Arguments),
     /// In a pattern: a value that depends on template parameters.
@@ -86,7 +94,10 @@ pub enum TemplateName {
     /// In a pattern: the template template parameter with this index.
     Parameter(u32),
     /// In a pattern: `qualifier::template name`.
-    Member { qualifier: Type, name: Symbol },
+    Member {
+        qualifier: Type,
+        name: Symbol,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -96,12 +107,21 @@ pub enum DependentType {
     /// The type parameter with this index.
     Parameter(u32),
     /// `template<arguments>`. For a known class template, the arguments are one per parameter.
-    Specialization { template: TemplateName, arguments: Arguments },
+    Specialization {
+        template: TemplateName,
+        arguments: Arguments,
+    },
     /// `typename qualifier::name`.
-    Member { qualifier: Type, name: Symbol },
+    Member {
+        qualifier: Type,
+        name: Symbol,
+    },
     Decltype(Rc<DependentExpr>),
     /// `element[length]`.
-    Array { element: Type, length: Rc<DependentExpr> },
+    Array {
+        element: Type,
+        length: Rc<DependentExpr>,
+    },
     /// `pattern...` among the parameters of a function.
     Expansion(Type),
     /// The bare name of a class template, whose arguments an initialiser will give.
@@ -115,15 +135,35 @@ pub enum DependentExpr {
     Parameter(u32),
     /// The function parameter with this index, in a trailing return type.
     FunctionParameter(u32),
-    Integer { ty: Type, value: i128 },
+    Integer {
+        ty: Type,
+        value: i128,
+    },
     /// `qualifier::name<arguments>`; a name with no qualifier is a function or variable template.
-    Name { qualifier: Option<Type>, name: Name, arguments: Option<Arguments> },
+    Name {
+        qualifier: Option<Type>,
+        name: Name,
+        arguments: Option<Arguments>,
+    },
     /// A built-in or overloaded operator by its spelling, `"?"` and `"[]"` among them.
-    Operator { spelling: &'static str, operands: Vec<DependentExpr> },
-    Call { callee: Rc<DependentExpr>, arguments: Vec<DependentExpr> },
-    Member { object: Rc<DependentExpr>, is_arrow: bool, name: Name },
+    Operator {
+        spelling: &'static str,
+        operands: Vec<DependentExpr>,
+    },
+    Call {
+        callee: Rc<DependentExpr>,
+        arguments: Vec<DependentExpr>,
+    },
+    Member {
+        object: Rc<DependentExpr>,
+        is_arrow: bool,
+        name: Name,
+    },
     /// `T(operands)`, `(T)operand` and the named casts.
-    Cast { ty: Type, operands: Vec<DependentExpr> },
+    Cast {
+        ty: Type,
+        operands: Vec<DependentExpr>,
+    },
     SizeofType(Type),
     AlignofType(Type),
     /// `sizeof...` of the template parameter with this index.

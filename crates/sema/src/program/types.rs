@@ -164,10 +164,16 @@ pub enum TypeKind {
     LvalueReference(Type),
     RvalueReference(Type),
     /// `element` is unqualified, and `length` is absent in `T[]`.
-    Array { element: Type, length: Option<u64> },
+    Array {
+        element: Type,
+        length: Option<u64>,
+    },
     Function(Rc<Signature>),
     /// `member class::*`, where `class` is a class type or, in a pattern, a dependent one.
-    MemberPointer { class: Type, member: Type },
+    MemberPointer {
+        class: Type,
+        member: Type,
+    },
     Class(ClassId),
     Enum(EnumId),
     /// Only in the patterns of templates, and in `auto` that is not yet deduced.
@@ -239,8 +245,12 @@ pub struct DataModel {
 
 impl DataModel {
     /// Linux on x86-64.
-    pub const LP64: Self =
-        Self { long_bits: 64, wchar_bits: 32, char_is_signed: true, wchar_is_signed: true };
+    pub const LP64: Self = Self {
+        long_bits: 64,
+        wchar_bits: 32,
+        char_is_signed: true,
+        wchar_is_signed: true,
+    };
 
     /// How many bits an integer takes in memory; 8 for `bool`.
     pub fn bits(self, kind: IntKind) -> u32 {
@@ -278,12 +288,20 @@ impl DataModel {
 
     /// `size_t`.
     pub fn size_type(self) -> Type {
-        if self.long_bits == 64 { Type::UNSIGNED_LONG } else { Type::UNSIGNED_LONG_LONG }
+        if self.long_bits == 64 {
+            Type::UNSIGNED_LONG
+        } else {
+            Type::UNSIGNED_LONG_LONG
+        }
     }
 
     /// `ptrdiff_t`.
     pub fn difference_type(self) -> Type {
-        if self.long_bits == 64 { Type::LONG } else { Type::LONG_LONG }
+        if self.long_bits == 64 {
+            Type::LONG
+        } else {
+            Type::LONG_LONG
+        }
     }
 }
 
@@ -303,7 +321,11 @@ struct Contents {
 
 impl Types {
     pub fn new(model: DataModel) -> Self {
-        let mut types = Self { model, kinds: IndexSet::default(), contents: Vec::new() };
+        let mut types = Self {
+            model,
+            kinds: IndexSet::default(),
+            contents: Vec::new(),
+        };
         for kind in predefined_kinds() {
             types.intern(kind);
         }
@@ -329,16 +351,23 @@ impl Types {
         };
         let nothing = Contents::default();
         match kind {
-            TypeKind::Unknown => Contents { unknown: true, ..nothing },
-            TypeKind::Dependent(_) => Contents { dependent: true, ..nothing },
+            TypeKind::Unknown => Contents {
+                unknown: true,
+                ..nothing
+            },
+            TypeKind::Dependent(_) => Contents {
+                dependent: true,
+                ..nothing
+            },
             TypeKind::Pointer(inner)
             | TypeKind::LvalueReference(inner)
             | TypeKind::RvalueReference(inner)
             | TypeKind::Array { element: inner, .. } => add(nothing, inner),
             TypeKind::MemberPointer { class, member } => add(add(nothing, class), member),
-            TypeKind::Function(signature) => {
-                signature.parameters.iter().fold(add(nothing, &signature.result), add)
-            }
+            TypeKind::Function(signature) => signature
+                .parameters
+                .iter()
+                .fold(add(nothing, &signature.result), add),
             _ => nothing,
         }
     }
@@ -356,7 +385,9 @@ impl Types {
     /// `ty` with `qualifiers` added, unless it is a reference or a function, which ignore them.
     pub fn qualified(&self, ty: Type, qualifiers: Qualifiers) -> Type {
         match self.kind(ty) {
-            TypeKind::LvalueReference(_) | TypeKind::RvalueReference(_) | TypeKind::Function(_) => ty,
+            TypeKind::LvalueReference(_) | TypeKind::RvalueReference(_) | TypeKind::Function(_) => {
+                ty
+            }
             _ => ty.with(qualifiers),
         }
     }
@@ -372,11 +403,19 @@ impl Types {
 
     /// `referent&&`, collapsing a reference to a reference.
     pub fn rvalue_reference_to(&mut self, referent: Type) -> Type {
-        if self.is_reference(referent) { referent } else { self.intern(TypeKind::RvalueReference(referent)) }
+        if self.is_reference(referent) {
+            referent
+        } else {
+            self.intern(TypeKind::RvalueReference(referent))
+        }
     }
 
     pub fn array_of(&mut self, element: Type, length: Option<u64>) -> Type {
-        self.intern(TypeKind::Array { element: element.unqualified(), length }).with(element.qualifiers())
+        self.intern(TypeKind::Array {
+            element: element.unqualified(),
+            length,
+        })
+        .with(element.qualifiers())
     }
 
     pub fn function(&mut self, signature: Signature) -> Type {
@@ -392,7 +431,9 @@ impl Types {
 
     pub fn referent(&self, ty: Type) -> Option<Type> {
         match *self.kind(ty) {
-            TypeKind::LvalueReference(referent) | TypeKind::RvalueReference(referent) => Some(referent),
+            TypeKind::LvalueReference(referent) | TypeKind::RvalueReference(referent) => {
+                Some(referent)
+            }
             _ => None,
         }
     }
@@ -411,7 +452,8 @@ impl Types {
 
     /// `ty` with every array dimension taken off.
     pub fn innermost_element(&self, ty: Type) -> Type {
-        self.element(ty).map_or(ty, |element| self.innermost_element(element))
+        self.element(ty)
+            .map_or(ty, |element| self.innermost_element(element))
     }
 
     /// The length of an array whose length is known.
@@ -470,7 +512,10 @@ impl Types {
     /// Whether `ty` is a number, an enumeration, or any kind of pointer.
     pub fn is_scalar(&self, ty: Type) -> bool {
         use TypeKind::*;
-        matches!(self.kind(ty), Int(_) | Float(_) | Enum(_) | Pointer(_) | MemberPointer { .. } | NullPtr)
+        matches!(
+            self.kind(ty),
+            Int(_) | Float(_) | Enum(_) | Pointer(_) | MemberPointer { .. } | NullPtr
+        )
     }
 
     /// The type that a value of type `ty` has once it is passed by value.
