@@ -19,6 +19,13 @@ const _: () = assert!(size_of::<Token>() == 16);
 pub(crate) mod flag {
     /// A `>` that is the first half of `>>` or `>>=`.
     pub const JOINED: u8 = 1;
+    /// The first token of a line.
+    pub const STARTS_LINE: u8 = 2;
+    /// White space or a comment comes before the token.
+    pub const AFTER_SPACE: u8 = 4;
+    /// A macro's name that was met inside that macro's own expansion, and so never expands.
+    pub const NEVER_EXPANDS: u8 = 8;
+    pub const SPACING: u8 = STARTS_LINE | AFTER_SPACE;
 }
 
 impl Token {
@@ -56,6 +63,12 @@ impl Token {
             .unwrap_or(&names[self.symbol])
     }
 
+    /// This token with the white space that stood before `other`.
+    pub(crate) const fn spaced_like(mut self, other: Token) -> Token {
+        self.flags = self.flags & !flag::SPACING | other.flags & flag::SPACING;
+        self
+    }
+
     pub(crate) const fn has(self, flag: u8) -> bool {
         self.flags & flag != 0
     }
@@ -78,6 +91,8 @@ macro_rules! token_kinds {
             /// `#pragma nounroll` arrives as a count of 1. No other pragma reaches the parser.
             PragmaUnroll,
             PragmaEnd,
+            /// A directive that only the printed output keeps; its symbol is the whole line.
+            KeptDirective,
             /// A character that starts no token. The preprocessor has reported it.
             Stray,
             /// The last token of every token vector.

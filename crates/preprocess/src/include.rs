@@ -1,0 +1,306 @@
+//! `#include`: finding a header, and not reading it twice.
+//!
+//! A name is looked for among the in-memory headers, beside the including file (if it is quoted),
+//! in the include folders, and among the built-in headers. The system's and the toolkit's own
+//! headers are never read. A `<name>` that is found nowhere is taken as empty and remembered, since
+//! it most likely serves host code. So is a quoted name that is well known; any other is an error.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use warpcc_source::{Diagnostic, FileId, FileOrigin, Span, Symbol};
+
+use crate::lexer::tokenize;
+use crate::preprocessor::{END, Preprocessor};
+use crate::print::spell;
+use crate::well_known::{is_system_folder, is_well_known};
+use crate::{LibraryInclude, MissingHeader, Token, TokenKind};
+
+const MAX_INCLUDE_DEPTH: usize = 200;
+/// How many tokens all included files may hold, counting each inclusion.
+const MAX_INCLUDED_TOKENS: usize = 30_000_000;
+
+/// The text of a source file: UTF-8 unless a byte-order mark says UTF-16. Other bytes become
+/// replacement characters, which are harmless in comments.
+pub fn decode_source(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
+#[derive(Default)]
+pub(crate) struct IncludedFiles {
+    by_path: FxHashMap<PathBuf, FileId>,
+    tokens: FxHashMap<FileId, Rc<Vec<Token>>>,
+    /// For a file wrapped in `#ifndef X`, the `X`: while it is defined the file adds nothing.
+    guards: FxHashMap<FileId, Symbol>,
+    /// The files that said `#pragma once`, by their length.
+    read_once: FxHashMap<usize, Vec<FileId>>,
+    library_headers: FxHashSet<usize>,
+    token_count: usize,
+}
+
+impl IncludedFiles {
+    pub fn set_guard(&mut self, file: FileId, guard: Symbol) {
+        self.guards.insert(file, guard);
+    }
+}
+
+struct HeaderName {
+    name: String,
+    is_quoted: bool,
+    span: Span,
+}
+
+/// A header of the user's.
+struct Found {
+    path: PathBuf,
+    /// Its index among the in-memory headers, if it is one.
+    in_memory: Option<usize>,
+    next_include_dir: usize,
+}
+
+impl Preprocessor<'_> {
+    pub fn include(&mut self, directive: Token, operand: &[Token]) {
+        let Some(header) = self.header_name(operand) else {
+            return self.error(directive.span, "`#include` needs \"a file\" or <a file>");
+        };
+        let is_next = directive.symbol == warpcc_source::sym::INCLUDE_NEXT;
+        let resume_at = self
+            .open_files
+            .last()
+            .filter(|_| is_next)
+            .map(|file| file.next_include_dir);
+        self.include_header(header, resume_at);
+    }
+
+    pub fn include_from_command_line(&mut self, name: &str) {
+        self.include_header(
+            HeaderName {
+                name: name.to_owned(),
+                is_quoted: true,
+                span: Span::NONE,
+            },
+            None,
+        );
+    }
+
+    pub fn has_include(&mut self, operand: &[Token]) -> Option<bool> {
+        let header = self.header_name(operand)?;
+        Some(self.is_standard(&header.name) || self.find_user_header(&header, None).is_some())
+    }
+
+    /// Records a built-in header and defines its macros. Returns whether there is such a header.
+    pub fn include_library_header(&mut self, name: &str) -> bool {
+        let Some(header) = self.library.find(name) else {
+            return false;
+        };
+        if self.included.library_headers.insert(header.id) {
+            for included in header.includes {
+                self.include_library_header(included);
+            }
+            for &text in header.macros {
+                self.macros.define_lazily(&mut self.session.names, text);
+                self.output
+                    .library_expander
+                    .macros
+                    .define_lazily(&mut self.session.names, text);
+            }
+            let position = self.output.tokens.len();
+            self.output.library_includes.push(LibraryInclude {
+                header: header.id,
+                position,
+            });
+        }
+        true
+    }
+
+    pub fn enter_file(&mut self, id: FileId, next_include_dir: usize) {
+        if self.has_stopped {
+            return;
+        }
+        let tokens = self.included.tokens.entry(id).or_insert_with(|| {
+            let file = self.session.sources.file(id);
+            Rc::new(tokenize(
+                &mut self.session.names,
+                file.text(),
+                file.span().start,
+                self.options.standard,
+            ))
+        });
+        let tokens = Rc::clone(tokens);
+        self.included.token_count += tokens.len();
+        self.open(id, tokens, next_include_dir);
+    }
+
+    pub fn read_current_file_once(&mut self) {
+        if let Some(file) = self.open_files.last() {
+            let length = self.session.sources.file(file.id).text().len();
+            self.included
+                .read_once
+                .entry(length)
+                .or_default()
+                .push(file.id);
+        }
+    }
+
+    fn include_header(&mut self, header: HeaderName, resume_at: Option<usize>) {
+        if let Some(found) = self.find_user_header(&header, resume_at) {
+            return self.include_user_header(&found, header.span);
+        }
+        let HeaderName {
+            name,
+            is_quoted,
+            span,
+        } = header;
+        if self.options.keep_directives {
+            let kept = self.make_token(
+                TokenKind::KeptDirective,
+                &format!("#include <{name}>"),
+                Token { span, ..END },
+            );
+            self.output.tokens.push(kept);
+        }
+        if self.include_library_header(&name) {
+            return;
+        }
+        if is_quoted && !is_well_known(&name) {
+            let error = Diagnostic::error(span, format!("cannot find the header `{name}`"));
+            return self
+                .stop(error.with_note(Span::NONE, "name the folder that holds it with `-I`"));
+        }
+        self.output
+            .missing_headers
+            .push(MissingHeader { name, span });
+    }
+
+    fn include_user_header(&mut self, found: &Found, span: Span) {
+        let loaded = if self.open_files.len() > MAX_INCLUDE_DEPTH {
+            Err(format!(
+                "includes nest deeper than the limit of {MAX_INCLUDE_DEPTH}"
+            ))
+        } else if self.included.token_count > MAX_INCLUDED_TOKENS {
+            Err(format!(
+                "the included files exceed the limit of {MAX_INCLUDED_TOKENS} tokens"
+            ))
+        } else {
+            self.load(found)
+        };
+        match loaded {
+            Ok(id) if self.would_add_nothing(id) => {}
+            Ok(id) => self.enter_file(id, found.next_include_dir),
+            Err(message) => self.stop(Diagnostic::error(span, message)),
+        }
+    }
+
+    fn load(&mut self, found: &Found) -> Result<FileId, String> {
+        if let Some(&id) = self.included.by_path.get(&found.path) {
+            return Ok(id);
+        }
+        let name = found.path.to_string_lossy();
+        let text = if let Some(index) = found.in_memory {
+            self.options.headers[index].1.clone()
+        } else {
+            let bytes = std::fs::read(&found.path)
+                .map_err(|error| format!("cannot read `{name}`: {error}"))?;
+            self.output.files_read.push(found.path.clone());
+            decode_source(&bytes)
+        };
+        let added = self.session.sources.add(name, text, FileOrigin::Included);
+        let id = added.map_err(|_| "the source files exceed the limit of 4 GiB")?;
+        self.included.by_path.insert(found.path.clone(), id);
+        Ok(id)
+    }
+
+    fn would_add_nothing(&self, id: FileId) -> bool {
+        let file = self.session.sources.file(id);
+        // Two paths can lead to one file. Asking the file system is slow, so compare texts first.
+        let is_same_file = |&other_id: &FileId| {
+            let other = self.session.sources.file(other_id);
+            let real_path = |name: &str| std::fs::canonicalize(name).ok();
+            other_id == id
+                || other.text() == file.text() && real_path(&other.name) == real_path(&file.name)
+        };
+        self.included
+            .guards
+            .get(&id)
+            .is_some_and(|&guard| self.macros.is_defined(guard))
+            || self
+                .included
+                .read_once
+                .get(&file.text().len())
+                .is_some_and(|files| files.iter().any(is_same_file))
+    }
+
+    fn header_name(&mut self, operand: &[Token]) -> Option<HeaderName> {
+        let span = operand.first()?.span.to(operand.last()?.span);
+        let is_written_out = matches!(operand[0].kind, TokenKind::String | TokenKind::Less);
+        let tokens = if is_written_out {
+            operand.to_vec()
+        } else {
+            self.expand_alone(operand)
+        };
+        let text = spell(&self.session.names, &tokens);
+        let is_quoted = text.starts_with('"');
+        let (name, _) =
+            text.strip_prefix(['"', '<'])?
+                .split_once(if is_quoted { '"' } else { '>' })?;
+        Some(HeaderName {
+            name: name.trim().replace('\\', "/"),
+            is_quoted,
+            span,
+        })
+    }
+
+    fn is_standard(&self, name: &str) -> bool {
+        self.library.find(name).is_some() || is_well_known(name)
+    }
+
+    /// `resume_at` is the include folder at which an `#include_next` starts.
+    fn find_user_header(&self, header: &HeaderName, resume_at: Option<usize>) -> Option<Found> {
+        let look_in = |folder: &Path, next_include_dir: usize| {
+            let path = folder.join(&header.name);
+            let in_memory = self
+                .options
+                .headers
+                .iter()
+                .position(|(name, _)| Path::new(name) == path);
+            let exists =
+                in_memory.is_some() || self.included.by_path.contains_key(&path) || path.is_file();
+            exists.then_some(Found {
+                path,
+                in_memory,
+                next_include_dir,
+            })
+        };
+        if resume_at.is_none() {
+            if self
+                .options
+                .headers
+                .iter()
+                .any(|(name, _)| *name == header.name)
+            {
+                return look_in(Path::new(""), 0);
+            }
+            let includer = self
+                .open_files
+                .last()
+                .map_or("", |file| &self.session.sources.file(file.id).name);
+            let beside_includer = Path::new(includer).parent().unwrap_or(Path::new(""));
+            if (header.is_quoted || Path::new(&header.name).is_absolute())
+                && let Some(found) = look_in(beside_includer, 0)
+            {
+                return Some(found);
+            }
+        }
+        let mut folders = self
+            .options
+            .include_dirs
+            .iter()
+            .enumerate()
+            .skip(resume_at.unwrap_or(0));
+        folders.find_map(|(index, folder)| {
+            look_in(folder, index + 1)
+                .filter(|_| !(self.is_standard(&header.name) && is_system_folder(folder)))
+        })
+    }
+}
