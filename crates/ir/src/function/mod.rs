@@ -1,0 +1,270 @@
+//! The body of a function, and the questions that can be asked of it.
+//!
+//! The meaning of a value is stored apart from its place in a block. Use lists and predecessor
+//! lists are private, and every editing function keeps them right: `edit` changes meaning,
+//! `layout` changes order, and `graph` changes the control-flow graph.
+
+mod annotations;
+mod edit;
+mod graph;
+mod layout;
+
+use crate::{
+    Constant, Flags, FloatKind, FuncId, Int, Location, Op, Signature, Symbol, Symbols, Type, fold,
+};
+use annotations::Annotations;
+use cranelift_entity::{PrimaryMap, entity_impl, packed_option::PackedOption};
+use indexmap::IndexMap;
+use layout::Layout;
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
+
+/// A parameter, a constant or an instruction. Ids are never reused.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Value(u32);
+entity_impl!(Value, "v");
+
+/// A basic block.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Block(u32);
+entity_impl!(Block, "block");
+
+/// One operand of one instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Use {
+    pub user: Value,
+    pub index: u32,
+}
+
+#[derive(Clone, Debug)]
+struct Node {
+    op: Op,
+    ty: Type,
+    flags: Flags,
+    location: PackedOption<Location>,
+    operands: SmallVec<[Value; 4]>,
+    /// For each operand, where this use stands in its list, so that removing one takes constant time.
+    use_slots: SmallVec<[u32; 4]>,
+    /// A terminator's targets, or the predecessors that a phi's operands come from.
+    blocks: SmallVec<[Block; 4]>,
+    uses: SmallVec<[Use; 2]>,
+}
+
+/// The body of a function. Its name and signature are in `Symbols`, under its id.
+#[derive(Clone, Debug)]
+pub struct Function {
+    id: FuncId,
+    params: Vec<Value>,
+    nodes: PrimaryMap<Value, Node>,
+    constants: IndexMap<(Type, Constant), Value, FxBuildHasher>,
+    layout: Layout,
+    annotations: Annotations,
+    /// `-ftz=true`: `float` arithmetic treats denormal numbers as zero.
+    pub flushes_denormals: bool,
+}
+
+impl Function {
+    /// A body that has its parameters and an empty entry block.
+    pub fn new(id: FuncId, signature: &Signature) -> Function {
+        let mut func = Function {
+            id,
+            params: Vec::new(),
+            nodes: PrimaryMap::new(),
+            constants: IndexMap::default(),
+            layout: Layout::default(),
+            annotations: Annotations::default(),
+            flushes_denormals: false,
+        };
+        for param in &signature.params {
+            func.append_param(param.ty);
+        }
+        func.append_block("entry");
+        func
+    }
+
+    pub fn id(&self) -> FuncId {
+        self.id
+    }
+
+    pub fn params(&self) -> &[Value] {
+        &self.params
+    }
+
+    /// One more than the greatest value id, for sizing side tables.
+    pub fn value_capacity(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn op(&self, value: Value) -> Op {
+        self.nodes[value].op
+    }
+
+    pub fn ty(&self, value: Value) -> Type {
+        self.nodes[value].ty
+    }
+
+    pub fn flags(&self, value: Value) -> Flags {
+        self.nodes[value].flags
+    }
+
+    pub fn operands(&self, value: Value) -> &[Value] {
+        &self.nodes[value].operands
+    }
+
+    pub fn operand(&self, value: Value, index: usize) -> Value {
+        self.nodes[value].operands[index]
+    }
+
+    /// The operation and its operands together, for matching.
+    pub fn view(&self, value: Value) -> (Op, &[Value]) {
+        let node = &self.nodes[value];
+        (node.op, &node.operands)
+    }
+
+    /// In no particular order, though the same in every run.
+    pub fn uses(&self, value: Value) -> &[Use] {
+        &self.nodes[value].uses
+    }
+
+    /// An instruction appears once for each time that it uses `value`.
+    pub fn users(&self, value: Value) -> impl Iterator<Item = Value> + '_ {
+        self.uses(value).iter().map(|usage| usage.user)
+    }
+
+    pub fn is_used(&self, value: Value) -> bool {
+        !self.uses(value).is_empty()
+    }
+
+    pub fn has_one_use(&self, value: Value) -> bool {
+        self.uses(value).len() == 1
+    }
+
+    /// Where a value has to be available for this use: for a phi, at the end of the predecessor.
+    pub fn block_of_use(&self, usage: Use) -> Block {
+        match self.op(usage.user) {
+            Op::Phi => self.nodes[usage.user].blocks[usage.index as usize],
+            _ => self.parent(usage.user),
+        }
+    }
+
+    /// Where a terminator can go, in the order that `Op` gives, with any repeats.
+    pub fn targets(&self, terminator: Value) -> &[Block] {
+        &self.nodes[terminator].blocks
+    }
+
+    /// The value that a phi takes from each predecessor.
+    pub fn phi_inputs(&self, phi: Value) -> impl Iterator<Item = (Block, Value)> + '_ {
+        let node = &self.nodes[phi];
+        node.blocks
+            .iter()
+            .copied()
+            .zip(node.operands.iter().copied())
+    }
+
+    pub fn phi_input(&self, phi: Value, predecessor: Block) -> Option<Value> {
+        self.phi_inputs(phi)
+            .find(|input| input.0 == predecessor)
+            .map(|input| input.1)
+    }
+
+    /// The types of what a call, an `asm` or a `cmpxchg` yields.
+    pub fn tuple_fields(&self, tuple: Value, symbols: &Symbols) -> Vec<Type> {
+        match self.view(tuple) {
+            (Op::Call(callee), _) => symbols[callee].signature.results.clone(),
+            (Op::CallIndirect(signature), _) => self.signature(signature).results.clone(),
+            (Op::Asm(asm), _) => self.asm(asm).results.clone(),
+            (Op::CmpXchg(_), &[_, expected, _]) => vec![self.ty(expected), Type::I1],
+            _ => Vec::new(),
+        }
+    }
+
+    /// The value for a constant. Equal constants are the same value.
+    pub fn make_constant(&mut self, ty: Type, constant: Constant) -> Value {
+        if let Some(&value) = self.constants.get(&(ty, constant)) {
+            return value;
+        }
+        let value = self.create(Op::Constant(self.constants.len() as u32), ty, &[]);
+        self.constants.insert((ty, constant), value);
+        value
+    }
+
+    /// The integer of type `ty` that has the low bits of `value`.
+    pub fn int(&mut self, ty: Type, value: i128) -> Value {
+        self.make_int(Int::new(ty.bits(), value))
+    }
+
+    pub fn make_int(&mut self, int: Int) -> Value {
+        self.make_constant(int.ty(), Constant::Int(int))
+    }
+
+    pub fn bool(&mut self, value: bool) -> Value {
+        self.make_int(value.into())
+    }
+
+    /// The float of this kind that is nearest to `value`.
+    pub fn float(&mut self, kind: FloatKind, value: f64) -> Value {
+        self.make_constant(
+            Type::Float(kind),
+            Constant::Float(fold::float_from_f64(kind, value)),
+        )
+    }
+
+    /// The value of any type whose bits are all zero.
+    pub fn zero(&mut self, ty: Type) -> Value {
+        match ty {
+            Type::Int(_) => self.int(ty, 0),
+            Type::Float(_) => self.make_constant(ty, Constant::Float(0)),
+            _ => self.make_constant(ty, Constant::Zero),
+        }
+    }
+
+    pub fn poison(&mut self, ty: Type) -> Value {
+        self.make_constant(ty, Constant::Poison)
+    }
+
+    pub fn address_of(&mut self, symbol: Symbol, symbols: &Symbols) -> Value {
+        self.make_constant(symbols.address_type(symbol), Constant::Address(symbol))
+    }
+
+    pub fn constant(&self, value: Value) -> Option<Constant> {
+        let Op::Constant(index) = self.op(value) else {
+            return None;
+        };
+        self.constants
+            .get_index(index as usize)
+            .map(|(key, _)| key.1)
+    }
+
+    pub fn is_constant(&self, value: Value) -> bool {
+        matches!(self.op(value), Op::Constant(_))
+    }
+
+    pub fn is_poison(&self, value: Value) -> bool {
+        self.constant(value) == Some(Constant::Poison)
+    }
+
+    pub fn as_int(&self, value: Value) -> Option<Int> {
+        match self.constant(value)? {
+            Constant::Int(int) => Some(int),
+            _ => None,
+        }
+    }
+
+    /// A constant float of any kind; widening it is exact.
+    pub fn as_float(&self, value: Value) -> Option<f64> {
+        match (self.ty(value), self.constant(value)?) {
+            (Type::Float(kind), Constant::Float(bits)) => Some(fold::float_to_f64(kind, bits)),
+            _ => None,
+        }
+    }
+
+    /// The symbols whose addresses are in use, each with its value. Direct calls do not count.
+    pub fn used_addresses(&self) -> impl Iterator<Item = (Symbol, Value)> + '_ {
+        self.constants
+            .iter()
+            .filter_map(|(key, &value)| match key.1 {
+                Constant::Address(symbol) if self.is_used(value) => Some((symbol, value)),
+                _ => None,
+            })
+    }
+}
