@@ -1,5 +1,7 @@
 //! Names, types, overloads, templates and constants of CUDA C++.
 
+pub mod constant;
+pub mod layout;
 pub mod program;
 
 use std::rc::Rc;
@@ -12,6 +14,7 @@ use program::{Body, Expr, FunctionId, Program, Type, VariableId};
 pub struct Sema<'a> {
     pub session: &'a mut Session,
     pub program: Program,
+    constants: constant::Constants,
 }
 
 impl Sema<'_> {

@@ -76,6 +76,7 @@ pub struct Program {
     pub device_variables: Vec<VariableId>,
     /// The user's device functions with external linkage, which only separate compilation emits.
     pub device_functions: Vec<FunctionId>,
+    pub(crate) layouts: crate::layout::Layouts,
 }
 
 impl Program {
@@ -99,6 +100,7 @@ impl Program {
             kernels: Vec::new(),
             device_variables: Vec::new(),
             device_functions: Vec::new(),
+            layouts: Default::default(),
         }
     }
 
