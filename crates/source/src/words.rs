@@ -140,6 +140,7 @@ known_words! {
         ForceInline = "__forceinline",
         Inline = "__inline__",
         Inline = "__inline",
+        Inline = "__inline_hint__",
         Restrict = "__restrict",
         Signed = "__signed__",
         StaticAssert = "_Static_assert",

@@ -11,6 +11,7 @@
 
 pub mod ast;
 mod names;
+mod parser;
 mod range;
 mod read;
 

@@ -1,11 +1,15 @@
 //! Runs of tokens that are waiting to be parsed.
 
+use std::cell::OnceCell;
 use std::fmt;
 use std::ops::Range;
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
 use warpcc_preprocess::{Token, TokenKind};
-use warpcc_source::Span;
+use warpcc_source::{Span, Symbol};
+
+use crate::parser::function_template_names;
 
 /// A run of tokens. It is cheap to clone, and it shrinks from the front as it is read.
 #[derive(Clone)]
@@ -24,9 +28,16 @@ pub(crate) struct Buffer {
     pub tokens: Vec<Token>,
     /// For an opening bracket, the index of its closing one; otherwise 0.
     partners: Vec<u32>,
+    template_names: OnceCell<FxHashSet<Symbol>>,
 }
 
 impl Buffer {
+    /// The names that seem to be declared as function templates, in any scope.
+    pub fn template_names(&self) -> &FxHashSet<Symbol> {
+        self.template_names
+            .get_or_init(|| function_template_names(&self.tokens))
+    }
+
     pub fn closing_bracket(&self, opening: usize) -> Option<usize> {
         Some(self.partners[opening] as usize).filter(|&closing| closing != 0)
     }
@@ -38,10 +49,14 @@ impl TokenRange {
         let last = tokens.last().copied();
         if last.is_none_or(|token| token.kind != TokenKind::EndOfFile) {
             let span = last.map_or(Span::NONE, |token| token.span.after());
-            tokens.push(Token::new(TokenKind::EndOfFile, Default::default(), span));
+            tokens.push(Token::new(TokenKind::EndOfFile, Symbol::EMPTY, span));
         }
         let (partners, end) = (pair_brackets(&tokens), tokens.len() as u32 - 1);
-        let buffer = Rc::new(Buffer { tokens, partners });
+        let buffer = Rc::new(Buffer {
+            tokens,
+            partners,
+            template_names: OnceCell::new(),
+        });
         TokenRange {
             buffer,
             start: 0,

@@ -18,7 +18,7 @@ pub struct Expr {
 pub enum ExprKind {
     Literal(Literal),
     /// A literal with a user's suffix: `90_deg`.
-    UserLiteral(Literal, Symbol),
+    UserLiteral(Literal, String),
     Name(Box<Name>),
     This,
     Paren(Box<Expr>),
