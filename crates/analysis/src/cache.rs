@@ -1,0 +1,158 @@
+//! Computes each analysis of a function when it is first asked for, and keeps it until it is spoilt.
+//!
+//! An analysis asks the cache for those it builds on, so dependencies come first by themselves.
+//! Nothing is kept up to date: a pass says how deeply it [`Changed`] the function, and every result
+//! that such a change could falsify is dropped.
+
+use crate::Listing;
+use std::any::Any;
+use std::ops::{AddAssign, BitOr, BitOrAssign};
+use std::sync::Arc;
+use warpcc_ir::{Function, Symbols};
+
+/// How deeply a pass changed a function. Combine two with `|`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Changed {
+    #[default]
+    Nothing,
+    /// Instructions were added, moved, edited or erased; blocks and edges are as they were.
+    Instructions,
+    /// Blocks or edges too.
+    ControlFlow,
+}
+
+impl Changed {
+    pub fn instructions_if(changed: bool) -> Changed {
+        if changed {
+            Changed::Instructions
+        } else {
+            Changed::Nothing
+        }
+    }
+
+    pub fn control_flow_if(changed: bool) -> Changed {
+        if changed {
+            Changed::ControlFlow
+        } else {
+            Changed::Nothing
+        }
+    }
+
+    pub fn is_something(self) -> bool {
+        self != Changed::Nothing
+    }
+}
+
+impl BitOr for Changed {
+    type Output = Changed;
+    fn bitor(self, other: Changed) -> Changed {
+        self.max(other)
+    }
+}
+
+impl BitOrAssign for Changed {
+    fn bitor_assign(&mut self, other: Changed) {
+        *self = *self | other;
+    }
+}
+
+/// A fact about a whole function that is worth keeping between passes. Any crate can add one.
+pub trait Analysis: Any + Send + Sync + Sized {
+    /// The `NAME` of `print<NAME>`.
+    const NAME: &'static str;
+    /// The least change that spoils the result. It may be no greater than that of any analysis
+    /// which this one is built on.
+    const SPOILT_BY: Changed;
+
+    fn compute(func: &Function, symbols: &Symbols, analyses: &mut Analyses) -> Self;
+
+    fn print(&self, listing: &mut Listing);
+}
+
+/// How well the cache has served.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct CacheCounts {
+    pub hits: u64,
+    pub misses: u64,
+    pub invalidations: u64,
+}
+
+impl AddAssign for CacheCounts {
+    fn add_assign(&mut self, other: CacheCounts) {
+        self.hits += other.hits;
+        self.misses += other.misses;
+        self.invalidations += other.invalidations;
+    }
+}
+
+#[derive(Clone)]
+struct Entry {
+    result: Arc<dyn Any + Send + Sync>,
+    spoilt_by: Changed,
+}
+
+/// The analyses of one function. A result describes the function as it was when it was computed:
+/// a pass that edits and then asks again calls [`Analyses::invalidate`] in between.
+#[derive(Clone, Default)]
+pub struct Analyses {
+    entries: Vec<Entry>,
+    counts: CacheCounts,
+}
+
+impl Analyses {
+    pub fn get<A: Analysis>(&mut self, func: &Function, symbols: &Symbols) -> Arc<A> {
+        self.get_or_compute(|analyses| A::compute(func, symbols, analyses))
+    }
+
+    /// For the analyses that can be had without the module's symbols.
+    pub(crate) fn get_or_compute<A: Analysis>(
+        &mut self,
+        compute: impl FnOnce(&mut Analyses) -> A,
+    ) -> Arc<A> {
+        let cached = self.entries.iter().find(|entry| entry.result.is::<A>());
+        if let Some(Ok(result)) = cached.map(|entry| entry.result.clone().downcast()) {
+            self.counts.hits += 1;
+            return result;
+        }
+        self.counts.misses += 1;
+        let result = Arc::new(compute(self));
+        self.entries.push(Entry {
+            result: result.clone(),
+            spoilt_by: A::SPOILT_BY,
+        });
+        result
+    }
+
+    /// Drops every result that such a change spoils.
+    pub fn invalidate(&mut self, changed: Changed) {
+        let before = self.entries.len();
+        self.entries.retain(|entry| changed < entry.spoilt_by);
+        self.counts.invalidations += (before - self.entries.len()) as u64;
+    }
+
+    pub fn counts(&self) -> CacheCounts {
+        self.counts
+    }
+}
+
+/// An analysis that can be found by name and printed.
+#[derive(Clone, Copy)]
+pub struct Printable {
+    pub name: &'static str,
+    pub print: fn(&Function, &Symbols, &mut Analyses) -> String,
+}
+
+impl Printable {
+    pub const fn of<A: Analysis>() -> Printable {
+        Printable {
+            name: A::NAME,
+            print: |func, symbols, analyses| {
+                let result = analyses.get::<A>(func, symbols);
+                let mut listing = Listing::new(func, symbols);
+                listing.line(format!("{} of @{}:", A::NAME, symbols[func.id()].name));
+                result.print(&mut listing);
+                listing.finish()
+            },
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! The shape of the control-flow graph. Only a change to blocks or edges spoils these analyses.
+//!
+//! The dominator tree itself is in `warpcc_ir`, whose verifier needs it.
+
+mod frontiers;
+mod loops;
+mod post_dominators;
+
+pub use frontiers::DominanceFrontiers;
+pub use loops::{Loop, Loops};
+pub use post_dominators::PostDominatorTree;
+
+use crate::{Analyses, Analysis, Changed, Listing};
+use std::sync::Arc;
+use warpcc_ir::{DominatorTree, Function, Symbols};
+
+impl Analyses {
+    pub fn dominators(&mut self, func: &Function) -> Arc<DominatorTree> {
+        self.get_or_compute(|_| DominatorTree::new(func))
+    }
+
+    pub fn post_dominators(&mut self, func: &Function) -> Arc<PostDominatorTree> {
+        self.get_or_compute(|_| PostDominatorTree::new(func))
+    }
+
+    pub fn frontiers(&mut self, func: &Function) -> Arc<DominanceFrontiers> {
+        self.get_or_compute(|analyses| DominanceFrontiers::new(func, &analyses.dominators(func)))
+    }
+
+    pub fn loops(&mut self, func: &Function) -> Arc<Loops> {
+        self.get_or_compute(|analyses| Loops::new(func, &analyses.dominators(func)))
+    }
+}
+
+impl Analysis for DominatorTree {
+    const NAME: &'static str = "dominators";
+    const SPOILT_BY: Changed = Changed::ControlFlow;
+
+    fn compute(func: &Function, _: &Symbols, _: &mut Analyses) -> Self {
+        DominatorTree::new(func)
+    }
+
+    fn print(&self, listing: &mut Listing) {
+        for &block in self.preorder() {
+            let children = listing.blocks(self.children(block));
+            listing.line(format!(
+                "  {} immediately dominates {children}",
+                listing.block(block)
+            ));
+        }
+    }
+}
