@@ -94,16 +94,10 @@ impl Preprocessor<'_> {
         let Some(header) = self.library.find(name) else {
             return false;
         };
-        if self.included.library_headers.insert(header.id) {
+        let is_new = self.included.library_headers.insert(header.id);
+        if is_new {
             for included in header.includes {
                 self.include_library_header(included);
-            }
-            for &text in header.macros {
-                self.macros.define_lazily(&mut self.session.names, text);
-                self.output
-                    .library_expander
-                    .macros
-                    .define_lazily(&mut self.session.names, text);
             }
             let position = self.output.tokens.len();
             self.output.library_includes.push(LibraryInclude {
@@ -111,7 +105,24 @@ impl Preprocessor<'_> {
                 position,
             });
         }
+        if is_new || !header.ndebug_macros.is_empty() {
+            self.define_library_macros(header.macros);
+            if self.macros.is_defined(warpcc_source::sym::NDEBUG) {
+                self.define_library_macros(header.ndebug_macros);
+            }
+        }
         true
+    }
+
+    fn define_library_macros(&mut self, macros: &[&'static str]) {
+        let names = &mut self.session.names;
+        for &text in macros {
+            self.macros.define_lazily(names, text);
+            self.output
+                .library_expander
+                .macros
+                .define_lazily(names, text);
+        }
     }
 
     pub fn enter_file(&mut self, id: FileId, next_include_dir: usize) {
@@ -167,6 +178,9 @@ impl Preprocessor<'_> {
             let error = Diagnostic::error(span, format!("cannot find the header `{name}`"));
             return self
                 .stop(error.with_note(Span::NONE, "name the folder that holds it with `-I`"));
+        }
+        if let Some(stand_in) = self.library.stand_in() {
+            self.include_library_header(stand_in);
         }
         self.output
             .missing_headers

@@ -15,6 +15,11 @@ pub trait Library {
 
     /// The headers that every file includes without saying so.
     fn prelude(&self, dialect: Dialect) -> &'static [&'static str];
+
+    /// The header that is included in place of one that cannot be found.
+    fn stand_in(&self) -> Option<&'static str> {
+        None
+    }
 }
 
 /// All that including a built-in header does to the preprocessor.
@@ -26,6 +31,9 @@ pub struct LibraryHeader {
     pub includes: &'static [&'static str],
     /// Each macro as the text that follows `#define`. A body is read when it is first used.
     pub macros: &'static [&'static str],
+    /// What replaces some of `macros` if `NDEBUG` is defined. A header that has any, as
+    /// `<assert.h>` does, defines its macros anew each time it is included.
+    pub ndebug_macros: &'static [&'static str],
 }
 
 /// A library with no headers.

@@ -74,12 +74,10 @@ impl<'a> Preprocessor<'a> {
     pub fn run(mut self, main: FileId) -> Preprocessed {
         self.predefine_macros();
         self.output.library_expander.macros = self.macros.clone();
-        if let Some(platform) = self.options.platform {
-            for name in self.library.prelude(platform.dialect) {
-                self.include_library_header(name);
-            }
-        }
+        self.include_prelude();
         self.apply_macro_options();
+        // Only `assert` changes the second time, and only under `-DNDEBUG`.
+        self.include_prelude();
         for name in &self.options.forced_includes {
             self.include_from_command_line(name);
             self.read_open_files();
@@ -97,6 +95,14 @@ impl<'a> Preprocessor<'a> {
         let end = self.session.sources.file(main).span().after();
         self.output.tokens.push(Token { span: end, ..END });
         self.output
+    }
+
+    fn include_prelude(&mut self) {
+        if let Some(platform) = self.options.platform {
+            for name in self.library.prelude(platform.dialect) {
+                self.include_library_header(name);
+            }
+        }
     }
 
     /// Preprocesses part of a file with the macros of `macros`.

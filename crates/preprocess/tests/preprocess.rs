@@ -11,6 +11,7 @@ struct OneHeader;
 impl Library for OneHeader {
     fn find(&self, name: &str) -> Option<LibraryHeader> {
         (name == "ours.h").then_some(LibraryHeader {
+            ndebug_macros: &[],
             id: 7,
             includes: &[],
             macros: &["TWICE(x) (2 * x)"],

@@ -190,6 +190,7 @@ known_words! {
         FINAL = "final",
         OVERRIDE = "override",
         MAIN = "main",
+        NDEBUG = "NDEBUG",
         STD = "std",
         INITIALIZER_LIST = "initializer_list",
         VA_ARGS = "__VA_ARGS__",

@@ -10,6 +10,7 @@
 //! parse something else, such as a library declaration or a class template's members.
 
 pub mod ast;
+pub mod index;
 mod names;
 mod parser;
 mod range;

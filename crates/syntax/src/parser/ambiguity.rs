@@ -130,7 +130,10 @@ impl Parser<'_> {
             }
             TokenKind::ColonColon => true,
             TokenKind::Identifier | TokenKind::LeftParen | TokenKind::Star | TokenKind::Amp => {
-                !may_compare || is_template()
+                let is_qualified =
+                    self.kind_at(self.position.wrapping_sub(2)) == TokenKind::ColonColon;
+                let starts_statement = self.position == self.range.start as usize + 1;
+                !may_compare || is_qualified || starts_statement || is_template()
             }
             _ => false,
         }
