@@ -1,0 +1,114 @@
+//! Takes one function through a batch of function and loop passes.
+
+use super::instrument::{Instruments, Unit};
+use crate::{Changed, Context, LoopPass, Pass, Run, pipeline::Step};
+use warpcc_analysis::Analyses;
+use warpcc_ir::{Function, Symbols};
+
+pub(super) struct Batch<'run> {
+    pub(super) steps: &'run [Step],
+    pub(super) loop_form: &'run [Pass],
+    pub(super) symbols: &'run Symbols,
+}
+
+pub(super) struct Job {
+    pub(super) func: Function,
+    pub(super) history: History,
+}
+
+/// What the manager remembers of a function, to spare it passes that would find nothing.
+#[derive(Clone, Default)]
+pub(super) struct History {
+    /// The passes that have had nothing to do since the function last changed.
+    idle: Vec<&'static str>,
+    /// Whether the latest step changed the function.
+    just_changed: bool,
+}
+
+impl History {
+    pub(super) fn record(&mut self, changed: Changed) {
+        self.just_changed = changed != Changed::Nothing;
+        if self.just_changed {
+            self.idle.clear();
+        }
+    }
+}
+
+impl Batch<'_> {
+    pub(super) fn run(&self, job: &mut Job, instruments: &mut Instruments) {
+        let mut runner = Runner { batch: self, job, instruments, analyses: Analyses::default() };
+        runner.run_steps(self.steps);
+        runner.instruments.count_analyses(&runner.analyses);
+    }
+}
+
+struct Runner<'run, 'observe> {
+    batch: &'run Batch<'run>,
+    job: &'run mut Job,
+    instruments: &'run mut Instruments<'observe>,
+    analyses: Analyses,
+}
+
+impl Runner<'_, '_> {
+    fn run_steps(&mut self, steps: &[Step]) {
+        for step in steps {
+            match step {
+                Step::Pass(pass) => self.run_pass(pass),
+                Step::IfChanged(inner) if self.job.history.just_changed => self.run_steps(inner),
+                Step::IfChanged(_) => {}
+                Step::Print(analysis) => {
+                    let text = (analysis.print)(&self.job.func, self.batch.symbols, &mut self.analyses);
+                    self.instruments.report.text += &text;
+                }
+                Step::BottomUp(_) => unreachable!("a batch holds only local steps"),
+            }
+        }
+    }
+
+    fn run_pass(&mut self, pass: &Pass) {
+        let (symbols, options) = (self.batch.symbols, self.instruments.options);
+        let is_loop_pass = matches!(pass.run, Run::Loop(_));
+        let has_no_loop = is_loop_pass && self.analyses.loops(&self.job.func).is_empty();
+        if has_no_loop || self.job.history.idle.contains(&pass.name) {
+            self.instruments.skip(pass, Unit::Function(&self.job.func, symbols));
+            self.job.history.record(Changed::Nothing);
+            return;
+        }
+        if is_loop_pass {
+            self.batch.loop_form.iter().for_each(|pass| self.run_pass(pass));
+        }
+        let analyses = &mut self.analyses;
+        let changed = self.instruments.run(
+            pass,
+            &mut (&mut self.job.func, symbols),
+            |(func, symbols)| Unit::Function(func, symbols),
+            |(func, _), log| {
+                let mut context = Context { symbols, options, analyses, log };
+                match pass.run {
+                    Run::Function(run) => run(func, &mut context),
+                    Run::Loop(run) => run_on_each_loop(run, func, &mut context),
+                    Run::Module(_) | Run::Component(_) => unreachable!("a batch holds only local steps"),
+                }
+            },
+        );
+        self.analyses.invalidate(changed);
+        self.job.history.record(changed);
+        if changed == Changed::Nothing || pass.is_idempotent {
+            self.job.history.idle.push(pass.name);
+        }
+    }
+}
+
+/// Visits the loops that were there at the start, skipping those that the pass has since removed.
+fn run_on_each_loop(run: LoopPass, func: &mut Function, context: &mut Context) -> Changed {
+    let mut changed = Changed::Nothing;
+    let loops = context.analyses.loops(func);
+    for header in loops.innermost_first().map(|id| loops.header(id)) {
+        if func.has_block(header) && context.analyses.loops(func).headed_by(header).is_some() {
+            let step = run(func, header, context);
+            context.analyses.invalidate(step);
+            changed |= step;
+        }
+    }
+    changed
+}

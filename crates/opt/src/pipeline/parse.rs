@@ -1,0 +1,96 @@
+//! Reads the text of a pipeline, leaving out the passes that the options switch off.
+
+use super::{Step, standard::STANDARD};
+use crate::{ControlError, OptLevel, Options, Registry, Run, inspect};
+
+/// Groups nest no deeper than this.
+const NESTING_LIMIT: usize = 16;
+
+#[derive(Clone, Copy)]
+pub(super) struct Parser<'input> {
+    pub(super) registry: &'input Registry,
+    pub(super) options: &'input Options,
+    /// In the standard pipeline, the level that chooses among its passes.
+    pub(super) level: Option<OptLevel>,
+}
+
+fn malformed(problem: impl Into<String>) -> ControlError {
+    ControlError::BadPipeline(problem.into())
+}
+
+/// Splits text into `name`, `group(` and `)`.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.lines()
+        .map(|line| line.split_once('#').map_or(line, |(code, _)| code))
+        .flat_map(|line| line.split([' ', '\t', ',']))
+        .flat_map(|word| word.split_inclusive(['(', ')']))
+        .flat_map(|word| word.strip_suffix(')').map_or([word, ""], |name| [name, ")"]))
+        .filter(|word| !word.is_empty())
+}
+
+impl Parser<'_> {
+    pub(super) fn standard(self, level: OptLevel) -> Result<Vec<Step>, ControlError> {
+        Parser { level: Some(level), ..self }.parse(STANDARD)
+    }
+
+    pub(super) fn parse(self, text: &str) -> Result<Vec<Step>, ControlError> {
+        self.sequence(&mut words(text), 0)
+    }
+
+    /// The steps up to the end of the text or, inside a group, up to its `)`.
+    fn sequence<'text>(
+        self,
+        words: &mut impl Iterator<Item = &'text str>,
+        depth: usize,
+    ) -> Result<Vec<Step>, ControlError> {
+        if depth > NESTING_LIMIT {
+            return Err(malformed(format!("groups nest more than {NESTING_LIMIT} deep")));
+        }
+        let mut steps = Vec::new();
+        let mut previous_runs = true;
+        loop {
+            let count = steps.len();
+            match words.next() {
+                None if depth == 0 => return Ok(steps),
+                Some(")") if depth > 0 => return Ok(steps),
+                None | Some(")") => return Err(malformed("the parentheses do not match")),
+                Some("if-changed(") => {
+                    let inner = self.sequence(words, depth + 1)?;
+                    if !inner.iter().all(Step::is_local) {
+                        return Err(malformed("`if-changed` holds only function and loop passes"));
+                    }
+                    steps.extend(previous_runs.then_some(Step::IfChanged(inner)));
+                }
+                Some("bottom-up(") => steps.push(bottom_up(self.sequence(words, depth + 1)?)?),
+                Some(word) => steps.extend(self.word(word)?),
+            }
+            previous_runs = steps.len() > count;
+        }
+    }
+
+    fn word(self, word: &str) -> Result<Vec<Step>, ControlError> {
+        match word.strip_suffix('>').and_then(|word| word.split_once('<')) {
+            Some(("print", analysis)) => Ok(vec![inspect::print_step(analysis)?]),
+            Some(("default", level)) => {
+                let level = OptLevel::from_name(level);
+                self.standard(level.ok_or_else(|| malformed("the levels are O0, O1, O2 and O3"))?)
+            }
+            _ => {
+                let pass = self.registry.find(word);
+                let pass = *pass.ok_or_else(|| ControlError::UnknownPass(word.to_owned()))?;
+                let in_level = |level| pass.lowest_level.is_some_and(|lowest| lowest <= level);
+                let runs = self.options.switch(pass.name).unwrap_or(self.level.is_none_or(in_level));
+                Ok(Vec::from_iter(runs.then_some(Step::Pass(pass))))
+            }
+        }
+    }
+}
+
+fn bottom_up(steps: Vec<Step>) -> Result<Step, ControlError> {
+    let is_component = |step: &Step| matches!(step, Step::Pass(pass) if matches!(pass.run, Run::Component(_)));
+    if steps.iter().all(|step| step.is_local() || is_component(step)) {
+        Ok(Step::BottomUp(steps))
+    } else {
+        Err(malformed("`bottom-up` holds only component, function and loop passes"))
+    }
+}

@@ -1,0 +1,9 @@
+//! Passes on the values of one function.
+
+pub mod dce;
+
+use crate::{Pass, Run};
+
+pub(crate) const PASSES: &[Pass] = &[
+    Pass::new("dce", Run::Function(dce::run), "Removes instructions that nothing uses").idempotent(),
+];
