@@ -5,7 +5,8 @@ use warpcc_ir_parser::parse;
 
 fn only_function(text: &str) -> (Function, warpcc_ir::Symbols) {
     let module = parse(text).unwrap();
-    (module.definitions().next().unwrap().clone(), module.symbols)
+    let func = module.definitions().next().unwrap().clone();
+    (func, module.symbols)
 }
 
 fn converted(text: &str) -> String {

@@ -1,1 +1,9 @@
-//! Finds and runs ptxas and nvcc, and launches kernels on a GPU.
+//! Finds and runs the programs that warpcc can work beside but never needs: ptxas, nvcc and clang.
+
+mod find;
+mod ptxas;
+mod tool;
+
+pub use find::Program;
+pub use ptxas::{Assembly, KernelResources};
+pub use tool::{Finished, Tool, ToolError};
