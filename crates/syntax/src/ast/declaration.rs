@@ -24,7 +24,7 @@ pub enum DeclKind {
     /// `auto& [a, b] = e;`. The declarator has no name and at most a reference.
     StructuredBinding {
         specifiers: Specifiers,
-        declarator: Declarator,
+        declarator: Box<Declarator>,
         names: Vec<Identifier>,
         initializer: Initializer,
     },

@@ -101,10 +101,18 @@ impl Parser<'_> {
         let is_cast = self.at_type()
             || self.past_unknown_name().is_some_and(|end| {
                 self.kind_at(end) == TokenKind::RightParen
-                    && starts_only_operands(self.kind_at(end + 1))
+                    && (starts_only_operands(self.kind_at(end + 1))
+                        || self.is_keyword_cast(end + 1))
             });
         self.position -= 1;
         is_cast
+    }
+
+    /// Whether something like `(float)` stands at `position`.
+    fn is_keyword_cast(&self, position: usize) -> bool {
+        self.kind_at(position) == TokenKind::LeftParen
+            && is_specifier(self.kind_at(position + 1))
+            && self.kind_at(position + 2) == TokenKind::RightParen
     }
 
     /// Whether the `<` here, after a name of unknown kind, opens template arguments.

@@ -157,7 +157,7 @@ impl Parser<'_> {
             };
             let kind = DeclKind::StructuredBinding {
                 specifiers,
-                declarator,
+                declarator: Box::new(declarator),
                 names,
                 initializer,
             };

@@ -163,11 +163,15 @@ impl Parser<'_> {
             match kind {
                 TokenKind::Semicolon | TokenKind::RightBrace | TokenKind::EndOfFile => return next,
                 TokenKind::LeftBrace if next == position + 1 => return self.tokens.len(),
-                TokenKind::LeftBrace if ends_with_body => {
-                    // A constructor's `member{1}` is followed by more.
-                    if !matches!(self.kind_at(next), TokenKind::Comma | TokenKind::LeftBrace) {
-                        return self.past_handlers(next);
-                    }
+                // A constructor's `member{1}` is followed by more.
+                TokenKind::LeftBrace
+                    if ends_with_body
+                        && !matches!(
+                            self.kind_at(next),
+                            TokenKind::Comma | TokenKind::LeftBrace
+                        ) =>
+                {
+                    return self.past_handlers(next);
                 }
                 TokenKind::LeftParen | TokenKind::Keyword(Keyword::Namespace) => {
                     ends_with_body = true

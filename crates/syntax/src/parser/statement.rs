@@ -309,14 +309,23 @@ impl Parser<'_> {
                 parser.bump();
                 if matches!(parser.kind(), TokenKind::String | TokenKind::LeftBracket) {
                     match section {
-                        1 => asm.outputs = parser.separated(Self::asm_operand)?,
-                        2 => asm.inputs = parser.separated(Self::asm_operand)?,
+                        1 => asm.outputs = parser.asm_operands()?,
+                        2 => asm.inputs = parser.asm_operands()?,
                         _ => asm.clobbers = parser.separated(Self::string_text)?,
                     }
                 }
             }
             Ok(asm)
         })
+    }
+
+    /// nvcc does not insist on the commas between operands.
+    fn asm_operands(&mut self) -> Parsed<Vec<AsmOperand>> {
+        let mut operands = vec![self.asm_operand()?];
+        while self.eat(TokenKind::Comma) || self.at(TokenKind::String) {
+            operands.push(self.asm_operand()?);
+        }
+        Ok(operands)
     }
 
     fn asm_operand(&mut self) -> Parsed<AsmOperand> {
