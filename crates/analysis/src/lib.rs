@@ -3,16 +3,27 @@
 //! An analysis never edits a function. Its result is a plain table of ids that borrows nothing, so
 //! a pass may go on reading it while it edits; [`Analyses`] keeps the result until a pass reports
 //! a change that spoils it. Every analysis can print itself, for tests and for students.
+//!
+//! [`gpu_rules`] is where a pass asks what thousands of threads forbid it to do.
 
 mod cache;
 mod call_graph;
 mod control;
+mod divergence;
+pub mod gpu_rules;
 mod listing;
+mod liveness;
+mod memory;
+mod values;
 
 pub use cache::{Analyses, Analysis, CacheCounts, Changed, Printable};
 pub use call_graph::CallGraph;
 pub use control::{DominanceFrontiers, Loop, Loops, PostDominatorTree};
+pub use divergence::{Cause, Divergence};
 pub use listing::Listing;
+pub use liveness::{Liveness, RegisterPressure, registers_of};
+pub use memory::{Address, Aliases, Footprint, Overlap, Term, Widening};
+pub use values::{KnownBits, Range, known_bits, register_range};
 pub use warpcc_ir::DominatorTree;
 
 /// The function analyses of this crate, for `print<NAME>`.
@@ -21,4 +32,9 @@ pub const PRINTABLE: &[Printable] = &[
     Printable::of::<PostDominatorTree>(),
     Printable::of::<DominanceFrontiers>(),
     Printable::of::<Loops>(),
+    Printable::of::<Aliases>(),
+    Printable::of::<Divergence>(),
+    Printable::of::<Liveness>(),
+    Printable::of::<RegisterPressure>(),
+    Printable::of::<values::KnownBitsReport>(),
 ];

@@ -1,0 +1,9 @@
+//! Which accesses can touch the same bytes. What barriers and calls add to that is in `gpu_rules`.
+
+mod address;
+mod alias;
+mod origins;
+
+pub use address::{Address, Term, Widening};
+pub use alias::{Aliases, Footprint, Overlap};
+pub(crate) use alias::{read_pointer, written_pointer};
