@@ -2,6 +2,7 @@
 
 pub mod constant;
 pub mod layout;
+pub mod mangle;
 pub mod program;
 
 use std::rc::Rc;

@@ -12,6 +12,7 @@ pub mod expr;
 pub mod stmt;
 pub mod template;
 pub mod types;
+pub mod visit;
 
 use std::ops::{Index, IndexMut};
 
@@ -22,6 +23,7 @@ pub use expr::*;
 pub use stmt::*;
 pub use template::*;
 pub use types::*;
+pub use visit::Node;
 
 /// Declares the id of one kind of entity, and lets a [`Program`] be indexed by it.
 macro_rules! entity_table {
