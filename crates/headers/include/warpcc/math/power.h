@@ -1,0 +1,120 @@
+// Powers, roots and Euclidean norms.
+#pragma once
+#include <warpcc/math/exact.h>
+#include <warpcc/math/exponential.h>
+#include <warpcc/math/logarithm.h>
+
+namespace __warpcc {
+// exp(y log x). The logarithm carries extra bits, because exp turns the product's absolute error
+// into a relative one. A result that T can hold exactly comes out exactly.
+template <class T> T power(T x, T y) {
+    T base = magnitude(x);
+    twofold<T> log = precise_log(base);
+    T high = multiply(log_or_special(base, log.high), y);
+    T result = precise_exp(high, fma(log.low, y, fma(log.high, y, -high)), 0);
+    if (y == 0 || x == 1 || (x == -1 && y == y)) result = 1;
+    if (high_word(x) >= 0) return result;
+    if (y != integer_part(y)) return is_ordinary(x) ? format<T>::nan : result;
+    return y * 0.5f != integer_part(y * 0.5f) ? -result : result;
+}
+
+// A fraction in [1/2, 4) and a third of the exponent that goes with it, for ordinary x.
+template <class T> T reduce_for_cube_root(T x, int* third) {
+    int exponent;
+    T fraction = split(magnitude(x), &exponent);
+    *third = (unsigned)(exponent + 1200) / 3 - 400;
+    return fraction * (1 << (exponent - 3 * *third));
+}
+
+// One step of third order from the hardware's 20 bits.
+template <class T> T refined_inverse_cube_root(T x) {
+    T y = rough_exp2(rough_log2((float)x) * (-1.0f / 3));
+    T error = fma(-(x * y), y * y, (T)1);
+    return fma(y * error, fma(error, (T)2 / 9, (T)1 / 3), y);
+}
+
+template <class T> T cube_root(T x) {
+    int third;
+    T fraction = reduce_for_cube_root(x, &third), inverse = refined_inverse_cube_root(fraction);
+    T inverse_square = inverse * inverse, root = fraction * inverse_square;
+    root = fma(fma(root * root, -root, fraction), inverse_square * ((T)1 / 3), root);
+    return is_ordinary(x) ? with_sign(root * power_of_two<T>(third), x) : x;
+}
+
+template <class T> T inverse_cube_root(T x) {
+    int third;
+    T root = refined_inverse_cube_root(reduce_for_cube_root(x, &third));
+    if (!is_ordinary(x)) return x != x ? x : with_sign(x == 0 ? format<T>::infinity : 0, x);
+    return with_sign(root * power_of_two<T>(-third), x);
+}
+
+// An exponent n such that 2^n and 2^-n are normal, and the square of largest / 2^n is far from both limits.
+template <class T> int norm_exponent(T largest) {
+    constexpr int bias = format<T>::bias;
+    return greater(1 - bias, lesser((high_word(largest) >> format<T>::exponent_shift) - bias, bias - 1));
+}
+
+template <class T> T hypotenuse(T x, T y) {
+    T largest = greater(magnitude(x), magnitude(y));
+    int exponent = norm_exponent(largest);
+    x *= power_of_two<T>(-exponent);
+    y *= power_of_two<T>(-exponent);
+    T length = square_root(fma(x, x, y * y)) * power_of_two<T>(exponent);
+    return largest == format<T>::infinity ? largest : length;
+}
+
+// The length of a vector, or its reciprocal. The sum of squares carries its rounding errors along.
+template <class T> T vector_length(int size, const T* elements, bool invert) {
+    T largest = 0, sum = 0, sum_low = 0;
+    for (int i = 0; i < size; ++i) largest = greater(largest, magnitude(elements[i]));
+    int exponent = norm_exponent(largest);
+    for (int i = 0; i < size; ++i) {
+        T x = elements[i] * power_of_two<T>(-exponent), square = multiply(x, x), next = sum + square;
+        sum_low += (greater(sum, square) - next) + lesser(sum, square) + fma(x, x, -square);
+        sum = next;
+    }
+    if (largest == format<T>::infinity) return invert ? 0 : largest;
+    if (sum == 0) return invert ? format<T>::infinity : 0;
+    T root = square_root(sum), inverse = reciprocal(root);
+    T root_low = (fma(-root, root, sum) + sum_low) * inverse * 0.5f;
+    if (!invert) return (root + root_low) * power_of_two<T>(exponent);
+    return fma(fma(-root_low, inverse, fma(-root, inverse, (T)1)), inverse, inverse) * power_of_two<T>(-exponent);
+}
+}
+
+// A constant exponent of 2 is by far the commonest, and leaves nothing but the product.
+float powf(float x, float y) {
+#ifdef __USE_FAST_MATH__
+    return __powf(x, y);
+#else
+    return y == 2 ? __warpcc::multiply(x, x) : __warpcc::power(x, y);
+#endif
+}
+
+double pow(double x, double y) { return y == 2 ? __warpcc::multiply(x, x) : __warpcc::power(x, y); }
+float powif(float x, int n) { return (float)pow((double)x, (double)n); }
+double powi(double x, int n) { return pow(x, (double)n); }
+
+WARPCC_PTX1(f64, rsqrt, f64, "rsqrt.approx.f64")
+WARPCC_UNARY(cbrt, cube_root)
+WARPCC_UNARY(rcbrt, inverse_cube_root)
+WARPCC_BINARY(hypot, hypotenuse)
+
+#define WARPCC_NORMS(T, r, f, invert)                                                                  \
+    T r##norm##f(int size, const T* elements) { return __warpcc::vector_length(size, elements, invert); } \
+    T r##norm3d##f(T x, T y, T z) {                                                                    \
+        T elements[] = {x, y, z};                                                                      \
+        return __warpcc::vector_length(3, elements, invert);                                           \
+    }                                                                                                  \
+    T r##norm4d##f(T x, T y, T z, T w) {                                                               \
+        T elements[] = {x, y, z, w};                                                                   \
+        return __warpcc::vector_length(4, elements, invert);                                           \
+    }
+
+WARPCC_NORMS(float, , f, false)
+WARPCC_NORMS(float, r, f, true)
+WARPCC_NORMS(double, , , false)
+WARPCC_NORMS(double, r, , true)
+
+float rhypotf(float x, float y) { return rnorm3df(x, y, 0); }
+double rhypot(double x, double y) { return rnorm3d(x, y, 0); }
