@@ -88,17 +88,29 @@ fn render_message(text: &mut String, sources: &SourceMap, span: Span, level: &st
         "{}:{}:{}: {level}: {message}",
         at.file_name, at.line, at.column
     );
-    let (line, line_start) = sources.file(at.file).line_text(span.start);
-    let start = line.floor_char_boundary((span.start - line_start) as usize);
-    let end = line
-        .ceil_char_boundary(span.end.saturating_sub(line_start) as usize)
-        .max(start);
-    let snippet = Snippet::source(line)
-        .line_start(at.line as usize)
-        .annotation(AnnotationKind::Primary.span(start..end));
-    let drawing = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
-    for row in drawing.lines().filter(|row| row.trim() != "|") {
-        let _ = writeln!(text, "  {row}");
+    text.push_str(&sources.excerpt(span));
+}
+
+impl SourceMap {
+    /// The line on which `span` starts, with carets under it. Empty for a span that is nowhere.
+    pub fn excerpt(&self, span: Span) -> String {
+        let mut text = String::new();
+        let Some(at) = self.locate(span) else {
+            return text;
+        };
+        let (line, line_start) = self.file(at.file).line_text(span.start);
+        let start = line.floor_char_boundary((span.start - line_start) as usize);
+        let end = line
+            .ceil_char_boundary(span.end.saturating_sub(line_start) as usize)
+            .max(start);
+        let snippet = Snippet::source(line)
+            .line_start(at.line as usize)
+            .annotation(AnnotationKind::Primary.span(start..end));
+        let drawing = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
+        for row in drawing.lines().filter(|row| row.trim() != "|") {
+            let _ = writeln!(text, "  {row}");
+        }
+        text
     }
 }
 

@@ -137,6 +137,26 @@ impl SourceMap {
         })
     }
 
+    /// The first file with this name.
+    pub fn find(&self, name: &str) -> Option<&SourceFile> {
+        self.files.iter().find(|file| file.name == name)
+    }
+
+    /// The inverse of [`SourceMap::locate`], for text that no `#line` has renumbered.
+    pub fn span_at(&self, file_name: &str, line: u32, column: u32, length: u32) -> Option<Span> {
+        let file = self.find(file_name)?;
+        let lines_before = file
+            .text
+            .split_inclusive('\n')
+            .take((line as usize).checked_sub(1)?);
+        let start = file.start
+            + lines_before.map(str::len).sum::<usize>() as u32
+            + column.checked_sub(1)?;
+        let span = Span::new(start, start.saturating_add(length.max(1)));
+        let found = self.locate(span)?;
+        ((found.file_name, found.line) == (file_name, line)).then_some(span)
+    }
+
     /// Records a `#line` directive that ends at `directive`: the next line is number `line`.
     pub fn renumber_lines_after(&mut self, directive: Span, line: u32, file_name: Option<String>) {
         let Some(here) = self.locate(directive) else {
