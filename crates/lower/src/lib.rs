@@ -1,54 +1,118 @@
-//! Lowers checked CUDA C++ to the IR of warpcc.
+//! The last phase of the front end, which turns the checked program into IR, and [`run`], which
+//! drives all its phases.
+//!
+//! `module` decides which functions and variables exist, `function` lowers each body, and `abi`
+//! says how values are passed. The IR is kept small, since every instruction costs time in every
+//! pass, but nothing is optimised here.
+
+mod abi;
+mod function;
+mod module;
+mod options;
 
 use std::path::PathBuf;
-pub use warpcc_preprocess::{Dialect, MacroOption, Standard, decode_source};
-use warpcc_source::{Diagnostic, SourceMap, Span};
 
-pub struct Options {
-    pub arch: warpcc_target::Arch,
-    pub data_model: warpcc_target::DataModel,
-    pub dialect: Dialect,
-    pub standard: Standard,
-    pub macros: Vec<MacroOption>,
-    pub include_dirs: Vec<PathBuf>,
-    pub forced_includes: Vec<String>,
-    pub headers: Vec<(String, String)>,
-    pub instantiate: Vec<String>,
-    pub default_device: bool,
-    pub relocatable: bool,
-    pub keep_device_functions: bool,
-    pub device_debug: bool,
-    pub restrict_kernel_pointers: bool,
-    pub fast_math: bool,
-    pub contract: bool,
-    pub flush_denormals: bool,
-    pub precise_division: bool,
-    pub precise_sqrt: bool,
-}
+use warpcc_ir::Module;
+use warpcc_preprocess::{preprocess, print_text, print_tokens};
+use warpcc_sema::program::AddressTarget;
+use warpcc_sema::{Sema, mangle};
+use warpcc_source::{Diagnostic, FileOrigin, Session, SourceMap, Span};
+
+pub use options::Options;
+pub use warpcc_preprocess::{Dialect, MacroOption, Standard, decode_source};
+
+/// How far to go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
+    /// A listing of the preprocessor's tokens.
     Tokens,
+    /// The text of `-E`.
     Preprocessed,
+    /// A listing of the typed tree.
     Ast,
     Ir,
 }
+
+#[derive(Debug)]
 pub enum Product {
     Text(String),
-    Module(warpcc_ir::Module),
+    Module(Box<Module>),
 }
+
+#[derive(Debug, Default)]
 pub struct Output {
+    /// `None` after an error.
     pub product: Option<Product>,
     pub diagnostics: Vec<Diagnostic>,
+    /// The text of every file, for rendering diagnostics and quoting source.
     pub sources: SourceMap,
+    /// The headers that were read from disk.
     pub dependencies: Vec<PathBuf>,
+    /// The symbol for each of [`Options::instantiate`].
     pub lowered_names: Vec<String>,
 }
 
-pub fn run(_name: &str, _source: String, _options: &Options, _stage: Stage) -> Output {
+/// Runs the front end on `source`, the text of the file called `name`.
+pub fn run(name: &str, source: String, options: &Options, stage: Stage) -> Output {
+    let (mut session, mut output) = (Session::new(), Output::default());
+    let product = run_phases(&mut session, name, source, options, stage, &mut output);
     Output {
-        product: None,
-        diagnostics: vec![Diagnostic::unsupported(Span::NONE, "CUDA input")],
-        sources: SourceMap::default(),
-        dependencies: Vec::new(),
-        lowered_names: Vec::new(),
+        product: product.filter(|_| !session.diagnostics.has_errors()),
+        diagnostics: session.diagnostics.into_vec(),
+        sources: session.sources,
+        ..output
+    }
+}
+
+fn run_phases(
+    session: &mut Session,
+    name: &str,
+    source: String,
+    options: &Options,
+    stage: Stage,
+    output: &mut Output,
+) -> Option<Product> {
+    let Ok(main) = session.sources.add(name, source, FileOrigin::Main) else {
+        session
+            .diagnostics
+            .error(Span::NONE, format!("`{name}` exceeds the limit of 4 GiB"));
+        return None;
+    };
+    let library = &warpcc_headers::INDEX;
+    let mut preprocessed = preprocess(
+        session,
+        main,
+        &options.for_preprocessor(stage == Stage::Preprocessed),
+        library,
+    );
+    output.dependencies = std::mem::take(&mut preprocessed.files_read);
+    match stage {
+        _ if session.diagnostics.has_errors() => return None,
+        Stage::Tokens => return Some(Product::Text(print_tokens(session, &preprocessed.tokens))),
+        Stage::Preprocessed => {
+            return Some(Product::Text(print_text(session, &preprocessed.tokens)));
+        }
+        Stage::Ast | Stage::Ir => {}
+    }
+    let (mut sema, requested) =
+        warpcc_sema::check(session, preprocessed, library, &options.for_checker());
+    if sema.session.diagnostics.has_errors() {
+        return None;
+    }
+    output.lowered_names = requested
+        .into_iter()
+        .map(|target| symbol_of(&sema, target))
+        .collect();
+    Some(Product::Module(Box::new(module::lower_program(
+        &mut sema, options,
+    ))))
+}
+
+fn symbol_of(sema: &Sema, target: AddressTarget) -> String {
+    let (program, names) = (&sema.program, &sema.session.names);
+    match target {
+        AddressTarget::Function(function) => mangle::function_name(program, names, function).text,
+        AddressTarget::Variable(variable) => mangle::variable_name(program, names, variable).text,
+        AddressTarget::Field(_) => String::new(),
     }
 }

@@ -136,7 +136,7 @@ impl Unit {
         };
         Ok(match product {
             Product::Text(text) => (unit, text),
-            Product::Module(module) => (Unit { module, ..unit }, String::new()),
+            Product::Module(module) => (Unit { module: *module, ..unit }, String::new()),
         })
     }
 

@@ -1,0 +1,191 @@
+//! What must happen when control leaves a scope: destructors run, and storage dies.
+//!
+//! The pending actions form a stack. A jump out of several scopes runs the actions above its
+//! target's depth on the spot, and leaves the stack as it is for the code that follows.
+
+use warpcc_ir::{self as ir, Access, Align, Builder, IntPredicate, Intrinsic, Position, Value};
+use warpcc_sema::program::Type;
+
+use super::Lowering;
+use super::memory::Address;
+use crate::module::FunctionKey;
+
+#[derive(Default)]
+pub struct Cleanups {
+    stack: Vec<Cleanup>,
+    /// How many of the enclosing operators, such as `?:`, may skip the code being lowered.
+    conditional_depth: u32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Cleanup {
+    object: Address,
+    action: Action,
+    lifetime: Lifetime,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Action {
+    /// With a guard, only if that byte was set, which tells that the object was constructed.
+    Destroy {
+        ty: Type,
+        destructor: FunctionKey,
+        guard: Option<Value>,
+    },
+    ReleaseStorage,
+}
+
+/// How long an object lives.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lifetime {
+    FullExpression,
+    Scope,
+    /// To the end of its scope, unless a `return` hands it to the caller.
+    NamedResult,
+}
+
+impl Lowering<'_> {
+    pub(super) fn cleanup_depth(&self) -> usize {
+        self.cleanups.stack.len()
+    }
+
+    pub(super) fn destroy_later(
+        &mut self,
+        object: Address,
+        ty: Type,
+        destructor: FunctionKey,
+        lifetime: Lifetime,
+    ) {
+        let guard = (self.cleanups.conditional_depth > 0).then(|| self.raise_new_guard());
+        self.cleanups.stack.push(Cleanup {
+            object,
+            action: Action::Destroy {
+                ty,
+                destructor,
+                guard,
+            },
+            lifetime,
+        });
+    }
+
+    /// Marks the storage of `object`, an `alloca`, as in use from here to the end of the scope.
+    pub(super) fn reserve_for_scope(&mut self, object: Address) {
+        self.build()
+            .intrinsic(Intrinsic::LifetimeStart, ir::Type::Void, &[object.pointer]);
+        self.cleanups.stack.push(Cleanup {
+            object,
+            action: Action::ReleaseStorage,
+            lifetime: Lifetime::Scope,
+        });
+    }
+
+    pub(super) fn conditionally<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        self.cleanups.conditional_depth += 1;
+        let result = lower(self);
+        self.cleanups.conditional_depth -= 1;
+        result
+    }
+
+    /// Runs `lower`, and then the actions of everything that it declared.
+    pub(super) fn scope<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let (depth, outer) = (
+            self.cleanup_depth(),
+            std::mem::take(&mut self.cleanups.conditional_depth),
+        );
+        let result = lower(self);
+        self.leave_scopes(depth);
+        self.cleanups.stack.truncate(depth);
+        self.cleanups.conditional_depth = outer;
+        result
+    }
+
+    /// Runs `lower`, and then destroys the temporaries that it made.
+    pub(super) fn full_expression<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let depth = self.cleanup_depth();
+        let result = lower(self);
+        if self.cleanup_depth() > depth {
+            let is_temporary = |cleanup: &mut Cleanup| cleanup.lifetime == Lifetime::FullExpression;
+            let temporaries: Vec<Cleanup> = self
+                .cleanups
+                .stack
+                .extract_if(depth.., is_temporary)
+                .collect();
+            self.run_cleanups(&temporaries);
+        }
+        result
+    }
+
+    /// Runs the actions above `depth`, for a jump.
+    pub(super) fn leave_scopes(&mut self, depth: usize) {
+        if self.cleanup_depth() > depth && self.is_reachable() {
+            let left = self.cleanups.stack[depth..].to_vec();
+            self.run_cleanups(&left);
+        }
+    }
+
+    pub(super) fn leave_function(&mut self) {
+        let mut left = self.pending_destructions();
+        left.retain(|cleanup| cleanup.lifetime != Lifetime::NamedResult);
+        self.run_cleanups(&left);
+    }
+
+    pub(super) fn pending_destructions(&self) -> Vec<Cleanup> {
+        self.cleanups
+            .stack
+            .iter()
+            .copied()
+            .filter(|cleanup| cleanup.action != Action::ReleaseStorage)
+            .collect()
+    }
+
+    /// Runs `cleanups`, last first.
+    pub(super) fn run_cleanups(&mut self, cleanups: &[Cleanup]) {
+        for &Cleanup { object, action, .. } in cleanups.iter().rev() {
+            match action {
+                _ if !self.is_reachable() => return,
+                Action::ReleaseStorage => drop(self.build().intrinsic(
+                    Intrinsic::LifetimeEnd,
+                    ir::Type::Void,
+                    &[object.pointer],
+                )),
+                Action::Destroy {
+                    ty,
+                    destructor,
+                    guard: None,
+                } => self.destroy(object, ty, destructor),
+                Action::Destroy {
+                    ty,
+                    destructor,
+                    guard: Some(guard),
+                } => {
+                    let (access, lowered) = (Access::plain(Align::BYTE), self.int(ir::Type::I8, 0));
+                    let state = self.build().load(ir::Type::I8, guard, access);
+                    let was_constructed = self.build().icmp(IntPredicate::Ne, state, lowered);
+                    self.build().store(guard, lowered, access);
+                    self.when(was_constructed, |this| this.destroy(object, ty, destructor));
+                }
+            }
+        }
+    }
+
+    /// A byte that is zero from the start of the function, and that is set here.
+    fn raise_new_guard(&mut self) -> Value {
+        let (lowered, raised) = (self.int(ir::Type::I8, 0), self.int(ir::Type::I8, 1));
+        let (guard, access) = (
+            self.build().alloca(1, Align::BYTE),
+            Access::plain(Align::BYTE),
+        );
+        let func = &mut *self.builder.func;
+        let position = func
+            .next_inst(guard)
+            .map_or(Position::End(func.entry()), Position::Before);
+        Builder {
+            func,
+            position,
+            location: None,
+        }
+        .store(guard, lowered, access);
+        self.build().store(guard, raised, access);
+        guard
+    }
+}

@@ -1,0 +1,150 @@
+//! Small functions that the source never wrote, which pass their arguments on to something else.
+
+use warpcc_ir::{
+    self as ir, Access, Builder, Declaration, Flags, FuncId, IntPredicate, Intrinsic, Op,
+    Signature, Value,
+};
+use warpcc_sema::layout::{POINTER_SIZE, VtableSlot};
+use warpcc_sema::program::FunctionId;
+
+use super::{Input, ModuleBuilder};
+use crate::abi::FunctionAbi;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Thunk {
+    /// Moves `this` from a base to the overrider's class.
+    Adjusting(VtableSlot),
+    /// Makes a virtual call, for a pointer to a virtual member function.
+    Dispatching(FunctionId),
+}
+
+impl ModuleBuilder {
+    /// What a slot of a virtual table points to.
+    pub(super) fn slot_target(&mut self, input: Input, slot: VtableSlot) -> FuncId {
+        let callee = self.function(input, slot.function.into()).id;
+        if slot.this_adjustment == 0 && slot.result_adjustment == 0 {
+            return callee;
+        }
+        let signature = self.module.symbols[callee].signature.clone();
+        self.thunk(
+            Thunk::Adjusting(slot),
+            signature,
+            |builder, signature, mut arguments| {
+                arguments[0] = builder.field(arguments[0], slot.this_adjustment);
+                let mut results = call(builder, Op::Call(callee), signature, &arguments);
+                if slot.result_adjustment != 0 {
+                    let (null, distance) = (
+                        builder.func.zero(ir::Type::PTR),
+                        builder
+                            .func
+                            .int(ir::Type::I64, slot.result_adjustment.into()),
+                    );
+                    let is_null = builder.icmp(IntPredicate::Eq, results[0], null);
+                    let adjusted = builder.ptr_add(results[0], distance, Flags::NONE);
+                    results[0] = builder.select(is_null, null, adjusted);
+                }
+                results
+            },
+        )
+    }
+
+    /// The function whose address a pointer to the member `function` holds.
+    pub fn method_pointer_target(&mut self, input: Input, function: FunctionId) -> FuncId {
+        if !input.program[function].is_virtual {
+            return self.function(input, function.into()).id;
+        }
+        let abi = FunctionAbi::new(
+            input.program,
+            input.program.signature(function),
+            true,
+            input.device_convention(),
+        );
+        self.thunk(
+            Thunk::Dispatching(function),
+            abi.signature(),
+            |builder, signature, mut arguments| {
+                let slot = input.program.vtable_slot_index(function);
+                arguments.insert(0, load_virtual_function(builder, arguments[0], slot));
+                let op = Op::CallIndirect(builder.func.add_signature(signature.clone()));
+                call(builder, op, signature, &arguments)
+            },
+        )
+    }
+
+    /// A function that runs an intrinsic, for code that takes the address of one such as `sqrtf`.
+    pub(super) fn intrinsic_wrapper(
+        &mut self,
+        intrinsic: Intrinsic,
+        signature: Signature,
+    ) -> FuncId {
+        self.forwarder("$intrinsic", signature, |builder, signature, arguments| {
+            call(builder, Op::Intrinsic(intrinsic), signature, &arguments)
+        })
+    }
+
+    fn thunk(&mut self, thunk: Thunk, signature: Signature, body: impl Forward) -> FuncId {
+        if let Some(&known) = self.thunks.get(&thunk) {
+            return known;
+        }
+        let id = self.forwarder("$thunk", signature, body);
+        self.thunks.insert(thunk, id);
+        id
+    }
+
+    fn forwarder(&mut self, name: &str, signature: Signature, body: impl Forward) -> FuncId {
+        let declaration = Declaration::new(self.unique_name(name.to_owned()), signature.clone());
+        let id = self.module.declare(Declaration {
+            linkage: ir::Linkage::Internal,
+            ..declaration
+        });
+        let mut func = ir::Function::new(id, &signature);
+        let (entry, parameters) = (func.entry(), func.params().to_vec());
+        let mut builder = Builder::at_end(&mut func, entry);
+        let results = body(&mut builder, &signature, parameters);
+        builder.ret(&results);
+        self.module.define(func);
+        id
+    }
+}
+
+/// Builds a forwarder's body from its parameters, and yields its results.
+trait Forward: FnOnce(&mut Builder, &Signature, Vec<Value>) -> Vec<Value> {}
+impl<F: FnOnce(&mut Builder, &Signature, Vec<Value>) -> Vec<Value>> Forward for F {}
+
+fn call(builder: &mut Builder, op: Op, signature: &Signature, operands: &[Value]) -> Vec<Value> {
+    let result = builder.emit(
+        op,
+        ir::Type::of_results(&signature.results),
+        operands,
+        Flags::NONE,
+    );
+    unpack_results(builder, result, &signature.results)
+}
+
+/// The separate values that a call or an `asm` with these result types yields.
+pub fn unpack_results(builder: &mut Builder, result: Value, types: &[ir::Type]) -> Vec<Value> {
+    match types {
+        [_] => vec![result],
+        _ => (0..)
+            .zip(types)
+            .map(|(index, &ty)| builder.extract(result, index, ty))
+            .collect(),
+    }
+}
+
+/// Reads the word of `object`'s virtual table that lies `offset` bytes from the first slot.
+pub fn load_vtable_entry(builder: &mut Builder, object: Value, offset: i64, ty: ir::Type) -> Value {
+    let access = Access::natural(ir::Type::PTR);
+    let table = builder.load(ir::Type::PTR, object, access);
+    let entry = builder.field(table, offset);
+    builder.load(ty, entry, access)
+}
+
+pub fn load_virtual_function(builder: &mut Builder, object: Value, slot: usize) -> Value {
+    load_vtable_entry(
+        builder,
+        object,
+        slot as i64 * POINTER_SIZE as i64,
+        ir::Type::PTR,
+    )
+}
