@@ -35,6 +35,8 @@ pub enum ErrorKind {
     TooMuchConstantMemory { bytes: u64, limit: u64 },
     #[error("PTX cannot spell the name `{0}`, which other code needs to find it by")]
     UnspellableName(String),
+    #[error("device code cannot write to {0}")]
+    ReadOnlyMemory(&'static str),
     #[error("in inline assembly: {0}")]
     InlineAsm(String),
 }

@@ -8,6 +8,7 @@ mod annotations;
 mod edit;
 mod graph;
 mod layout;
+mod switch;
 
 use crate::{
     Constant, Flags, FloatKind, FuncId, Int, Location, Op, Signature, Symbol, Symbols, Type, fold,
