@@ -1,0 +1,5 @@
+// The parts of CUB that run inside a kernel: warp and block reductions, scans, loads and stores.
+#pragma once
+#include <warpcc/cub/load_store.h>
+#include <warpcc/cub/reduce.h>
+#include <warpcc/cub/scan.h>
