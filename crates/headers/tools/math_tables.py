@@ -194,7 +194,7 @@ def gamma() -> list[Polynomial]:
 BESSEL_PIECES = {
     "j0": [(0, 2.4, 4), (4, 5.5, 7), (7, 8.7, 8)],
     "j1": [(2, 3.8, 5.5), (5.5, 7, 8)],
-    "y0": [(0.5, 0.9, 2), (2, 4, 5.5), (5.5, 7.1, 8)],
+    "y0": [(0.5, 0.9, 1.5), (1.5, 4, 5.5), (5.5, 7.1, 8)],
     "y1": [(1.25, 2.2, 4), (4, 5.4, 7), (7, 8.6, 8)],
 }
 
@@ -228,7 +228,8 @@ def bessel_of_order(n: int) -> list[Polynomial]:
         return lambda t: function(mp.sqrt(t)) / mp.sqrt(t) ** n
 
     def scaled_i(t: Real) -> Real:
-        return mp.besseli(n, 1 / t) * mp.exp(-1 / t) / mp.sqrt(t)
+        x = 1 / (t + 0.0625)
+        return mp.besseli(n, x) * mp.exp(-x) * mp.sqrt(x)
 
     over = "" if n == 0 else " / x"
     small_j, small_i = series(lambda x: mp.besselj(n, x)), series(lambda x: mp.besseli(n, x))
@@ -252,7 +253,7 @@ def bessel_of_order(n: int) -> list[Polynomial]:
             1 / 64,
         ),
         in_double(f"i{n}", f"i{n}(x){over}, with t = x^2", small_i, 0, 49),
-        in_double(f"large_i{n}", f"i{n}(x) sqrt(x) / exp(x), with t = 1 / x", scaled_i, 0, 1 / 7),
+        in_double(f"large_i{n}", f"i{n}(x) sqrt(x) / exp(x), with t = 1 / x - 1 / 16", scaled_i, -1 / 16, 0.081),
     ]
 
 

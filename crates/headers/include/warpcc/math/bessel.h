@@ -36,7 +36,7 @@ double bessel_j1(double x) {
 
 double bessel_y0(double x) {
     if (x < 0.5) return fma(0.6366197723675814 * logarithm(x), j0_polynomial(x * x), y0_polynomial(x * x));
-    return x < 2 ? y0_near_zero1(x) : x < 5.5 ? y0_near_zero2(x) : x < 8 ? y0_near_zero3(x) : hankel(x, 0, 1);
+    return x < 1.5 ? y0_near_zero1(x) : x < 5.5 ? y0_near_zero2(x) : x < 8 ? y0_near_zero3(x) : hankel(x, 0, 1);
 }
 
 double bessel_y1(double x) {
@@ -84,7 +84,7 @@ double bessel_i(int order, double x) {
     double size = magnitude(x);
     if (!(size > 7)) return order == 0 ? i0_polynomial(x * x) : x * i1_polynomial(x * x);
     size = lesser(size, 720.0);
-    double t = reciprocal(size), flat = order == 0 ? large_i0_polynomial(t) : with_sign(large_i1_polynomial(t), x);
+    double t = reciprocal(size) - 0.0625, flat = order == 0 ? large_i0_polynomial(t) : with_sign(large_i1_polynomial(t), x);
     return precise_exp(size, 0.0, -16) * divide(flat, square_root(size)) * 65536;
 }
 }

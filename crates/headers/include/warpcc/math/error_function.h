@@ -53,7 +53,7 @@ template <class T> T inverse_error(T x, T one_minus_square) {
 }
 
 template <class T> T inverse_error_function(T x) { return inverse_error(x, fma(-x, x, (T)1)); }
-template <class T> T inverse_complement(T y) { return inverse_error(add((T)1, -y), fma(-y, y, 2 * y)); }
+template <class T> T inverse_complement(T y) { return inverse_error(add((T)1, -y), multiply(y, add((T)2, -y))); }
 template <class T> T inverse_normal_distribution(T p) { return fma(inverse_complement(2 * p), (T)-1.4142135623730951, (T)0); }
 }
 

@@ -35,7 +35,7 @@ template <class T> T exp_minus_one(T x) {
     x = greater(x, (T)-40);
     T sum = fma(x, C::log2_e, format<T>::rounder), n = sum - format<T>::rounder;
     T r = fma(n, -C::ln2, x), r_low = n * -C::ln2_low;
-    T tail = fma(r * r, exp_polynomial(r), fma(r_low, r, r_low));
+    T curve = exp_polynomial(r), tail = fma(r * r, curve, fma(r_low, fma(r * r, curve, r), r_low));
     T half_power = power_of_two<T>(rounded_integer(sum) - 1), offset = half_power - 0.5f;
     T leading = fma(half_power, r, offset);
     return 2 * (leading + fma(half_power, tail, fma(half_power, r, offset - leading)));

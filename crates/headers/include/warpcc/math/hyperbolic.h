@@ -32,7 +32,7 @@ template <class T> T hyperbolic_tangent(T x) {
 }
 
 // Beyond this the inverses are log(2x), and x^2 may overflow.
-constexpr float huge_hyperbolic = 1e9f;
+constexpr float huge_hyperbolic = 1e18f;
 
 template <class T> T inverse_hyperbolic_sine(T x) {
     T size = magnitude(x);
