@@ -6,18 +6,12 @@ mod spelling;
 pub use spelling::{SpellingError, respell};
 
 use crate::{Arch, DataModel, Division, MacroOption, OptLevel, Options, PtxVersion, Standard};
-use clap::{ArgAction, CommandFactory, FromArgMatches, Parser};
+use clap::{ArgAction, Args, Command, FromArgMatches};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-#[derive(Clone, Debug, Default, Parser)]
-#[command(
-    name = "warpcc",
-    no_binary_name = true,
-    args_override_self = true,
-    disable_help_flag = true
-)]
-#[command(next_help_heading = "Compilation", about = None, long_about = None)]
+#[derive(Clone, Debug, Default, Args)]
+#[command(next_help_heading = "Compilation")]
 pub struct Flags {
     /// The GPU to compile for, such as sm_90 [-arch] [default: sm_75]
     #[arg(long, value_name = "ARCH", value_delimiter = ',')]
@@ -110,7 +104,11 @@ impl Flags {
     pub fn from_words(
         words: impl IntoIterator<Item = impl Into<std::ffi::OsString>>,
     ) -> Result<Flags, String> {
-        let command = Flags::command();
+        let command = Command::new("warpcc")
+            .no_binary_name(true)
+            .args_override_self(true)
+            .disable_help_flag(true);
+        let command = Flags::augment_args(command);
         let words = respell(words.into_iter().map(Into::into), &command)
             .map_err(|error| error.to_string())?;
         let first_line = |error: clap::Error| {
