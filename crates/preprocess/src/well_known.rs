@@ -24,6 +24,7 @@ const TOOLKIT_HEADERS: &str = "builtin_types channel_descriptor common_functions
 /// How the names of whole families of system and toolkit headers begin.
 const FAMILIES: &str = "sys/ bits/ arpa/ netinet/ linux/ GL/ cooperative_groups/ crt/ cub/ cuda/ nv/ nvtx3/ thrust/ \
     cublas cuda_bf16 cuda_device_runtime_api cuda_fp cuda_gl_interop cuda_occupancy cuda_pipeline cuda_profiler_api \
+    cudaD3D cudaEGL cudaTypedefs cudaVDPAU cuda_d3d cuda_egl_interop cuda_vdpau_interop \
     cuda_runtime cuda_surface_types cuda_texture_types cuda_awbarrier cudnn cufft curand cusolver cusparse sm_";
 
 /// Whether `name` is a header of the C or C++ library, of the operating system or of the toolkit.

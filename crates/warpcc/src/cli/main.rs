@@ -31,6 +31,7 @@ Examples:
 #[derive(Parser)]
 #[command(name = "warpcc", version, disable_version_flag = true, after_help = EXAMPLES)]
 #[command(args_conflicts_with_subcommands = true, args_override_self = true)]
+#[command(no_binary_name = false)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
