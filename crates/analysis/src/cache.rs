@@ -97,6 +97,8 @@ struct Entry {
 pub struct Analyses {
     entries: Vec<Entry>,
     counts: CacheCounts,
+    /// A change that the entries have not been told of yet.
+    postponed: Option<Changed>,
 }
 
 impl Analyses {
@@ -115,6 +117,7 @@ impl Analyses {
             return result;
         }
         self.counts.misses += 1;
+        self.invalidate(Changed::Nothing);
         let result = Arc::new(compute(self));
         self.entries.push(Entry {
             result: result.clone(),
@@ -125,9 +128,16 @@ impl Analyses {
 
     /// Drops every result that such a change spoils.
     pub fn invalidate(&mut self, changed: Changed) {
+        let changed = changed | self.postponed.take().unwrap_or(Changed::Nothing);
         let before = self.entries.len();
         self.entries.retain(|entry| changed < entry.spoilt_by);
         self.counts.invalidations += (before - self.entries.len()) as u64;
+    }
+
+    /// For a change to one part of a function, when the next questions are about other parts. The
+    /// results stay until the next `invalidate`, or until something new would be computed from them.
+    pub fn invalidate_later(&mut self, changed: Changed) {
+        self.postponed = Some(changed | self.postponed.unwrap_or(Changed::Nothing));
     }
 
     pub fn counts(&self) -> CacheCounts {

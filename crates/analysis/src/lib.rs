@@ -10,6 +10,7 @@ mod cache;
 mod call_graph;
 mod control;
 mod divergence;
+mod evolution;
 pub mod gpu_rules;
 mod listing;
 mod liveness;
@@ -18,8 +19,11 @@ mod values;
 
 pub use cache::{Analyses, Analysis, CacheCounts, Changed, Printable};
 pub use call_graph::CallGraph;
-pub use control::{DominanceFrontiers, Loop, Loops, PostDominatorTree};
+pub use control::{BlockFrequencies, DominanceFrontiers, Loop, Loops, PostDominatorTree};
 pub use divergence::{Cause, Divergence};
+pub use evolution::{
+    Atom, Dependence, Evolution, ExitTest, Expander, Monomial, Polynomial, Recurrence, TripCount,
+};
 pub use listing::Listing;
 pub use liveness::{Liveness, RegisterPressure, registers_of};
 pub use memory::{Address, Aliases, Footprint, Overlap, Term, Widening};
@@ -32,6 +36,9 @@ pub const PRINTABLE: &[Printable] = &[
     Printable::of::<PostDominatorTree>(),
     Printable::of::<DominanceFrontiers>(),
     Printable::of::<Loops>(),
+    Printable::of::<evolution::EvolutionReport>(),
+    Printable::of::<evolution::DependenceReport>(),
+    Printable::of::<BlockFrequencies>(),
     Printable::of::<Aliases>(),
     Printable::of::<Divergence>(),
     Printable::of::<Liveness>(),

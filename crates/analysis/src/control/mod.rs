@@ -2,10 +2,12 @@
 //!
 //! The dominator tree itself is in `warpcc_ir`, whose verifier needs it.
 
+mod frequency;
 mod frontiers;
 mod loops;
 mod post_dominators;
 
+pub use frequency::BlockFrequencies;
 pub use frontiers::DominanceFrontiers;
 pub use loops::{Loop, Loops};
 pub use post_dominators::PostDominatorTree;
