@@ -31,6 +31,11 @@ impl Copier {
         self.values.get(&original).copied().unwrap_or(original)
     }
 
+    /// The copy of a value, if it has one.
+    pub fn copy_of(&self, original: Value) -> Option<Value> {
+        self.values.get(&original).copied()
+    }
+
     /// The copy of a block, or the block itself if it has none.
     pub fn block(&self, original: Block) -> Block {
         self.blocks.get(&original).copied().unwrap_or(original)
@@ -41,6 +46,18 @@ impl Copier {
         let copy = self.duplicate(func, None, inst);
         func.place(copy, position);
         copy
+    }
+
+    /// Copies one instruction of `callee` that is not a phi into `func`.
+    pub fn import_inst(&mut self, func: &mut Function, callee: &Function, inst: Value, position: Position) -> Value {
+        let copy = self.duplicate(func, Some(callee), inst);
+        func.place(copy, position);
+        copy
+    }
+
+    /// What stands in `func` for a constant of `callee`, or for a value that has been imported.
+    pub fn import_operand(&self, func: &mut Function, callee: &Function, operand: Value) -> Value {
+        self.operand(func, Some(callee), operand)
     }
 
     /// Copies blocks of `func` to just after `after`. `blocks` must list each definition before

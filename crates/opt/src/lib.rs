@@ -35,7 +35,13 @@ mod pipeline;
 mod registry;
 mod report;
 
+pub mod cfg;
+pub mod combine;
+pub mod interprocedural;
+pub mod promote;
 pub mod scalar;
+pub mod spaces;
+pub mod util;
 
 pub use context::{Context, Log, ModuleContext};
 pub use manager::{Event, Unit, optimize, optimize_observed};

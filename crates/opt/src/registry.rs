@@ -5,7 +5,12 @@ use std::fmt;
 
 /// Each family lists its own passes.
 const FAMILIES: &[&[Pass]] = &[
+    crate::promote::PASSES,
+    crate::combine::PASSES,
+    crate::cfg::PASSES,
     crate::scalar::PASSES,
+    crate::spaces::PASSES,
+    crate::interprocedural::PASSES,
     crate::inspect::PASSES,
 ];
 

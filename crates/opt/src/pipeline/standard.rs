@@ -1,6 +1,22 @@
 //! The standard pipeline. Each `-O` level runs those passes of this one list that the registry
-//! allows at that level.
+//! allows at that level. A pass that has nothing new to see is skipped, so repeats cost little.
 
 pub(super) const STANDARD: &str = "
+    nvvm-reflect
+    globaldce
+
+    # Into SSA form. Small, clean bodies are cheaper to copy, and their cost is judged better.
+    sroa, simplifycfg, instcombine
+
+    # Inlining ends the escape of the variables that were passed by reference.
+    bottom-up(inline, if-changed(sroa, simplifycfg, instcombine))
+    always-inline
+    globaldce
+
+    # Kernels' struct arguments that are written become allocas here.
+    infer-address-spaces, sroa, instcombine, simplifycfg
+    infer-callee-spaces
+    infer-address-spaces, instcombine
     dce
+    globaldce
 ";

@@ -1,6 +1,7 @@
 //! Passes on the values of one function.
 
 pub mod dce;
+pub mod speculate;
 
 use crate::{Pass, Run};
 

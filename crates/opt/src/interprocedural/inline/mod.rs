@@ -1,0 +1,204 @@
+//! Inlining: replaces a call by a copy of the callee's body.
+//!
+//! On a CPU this saves a call. On a GPU it decides much more: an array whose address is passed stays
+//! in local memory, a pointer that is passed loses its address space, and the calling convention
+//! wastes registers. So `-O3` inlines every call that it can, until a function has grown by a budget;
+//! the lower levels, and `-O3` past the budget, inline what `cost` finds below a threshold.
+//!
+//! Callees are finished before their callers, so a body that is copied needs no second look, and
+//! recursive calls are left alone. The same threads run the copy as ran the call, so barriers and
+//! shuffles are safe.
+
+mod cost;
+mod scopes;
+mod splice;
+
+use crate::{Changed, Knob, Log, ModuleContext, OptLevel, Options};
+use rustc_hash::FxHashMap;
+use warpcc_analysis::CallGraph;
+use warpcc_ir::{Constant, FuncId, Function, Inlining, Module, Op, Symbol, Symbols, Value};
+
+const THRESHOLD: Knob = Knob {
+    name: "inline-threshold",
+    default: 450,
+    description: "the greatest cost that is inlined (100 at -O1, 225 at -O2); if set, it holds at -O3 too",
+};
+
+const GROWTH_BUDGET: Knob = Knob {
+    name: "inline-growth-budget",
+    default: 50_000,
+    description: "at -O3, how many instructions a function takes in before the threshold applies",
+};
+
+const MAX_ITERATIONS: Knob = Knob {
+    name: "inline-max-iterations",
+    default: 4,
+    description: "the most rounds, each for the calls through pointers that the last one made direct",
+};
+
+pub(super) const KNOBS: &[Knob] = &[THRESHOLD, GROWTH_BUDGET, MAX_ITERATIONS];
+
+/// Nothing is inlined that would make a function larger than this, not even `__forceinline__`:
+/// thirty functions that each call the next twice would otherwise fill the memory.
+const SIZE_LIMIT: usize = 1_000_000;
+
+pub fn run(module: &mut Module, members: &[FuncId], context: &mut ModuleContext) -> Changed {
+    inline_in_component(module, members, Some(Policy::new(context.options)), context)
+}
+
+/// Inlines only what is `__forceinline__`, as `-O0` does. Higher levels leave that to `inline`,
+/// which gets the callees after they have been simplified.
+pub fn run_always(module: &mut Module, context: &mut ModuleContext) -> Changed {
+    let mut changed = Changed::Nothing;
+    for members in CallGraph::new(module).bottom_up() {
+        changed |= inline_in_component(module, members, None, context);
+    }
+    changed
+}
+
+/// What is inlined beside `__forceinline__` functions.
+#[derive(Clone, Copy)]
+struct Policy {
+    threshold: i64,
+    growth_budget: usize,
+}
+
+impl Policy {
+    fn new(options: &Options) -> Policy {
+        let budget = options.knob(&GROWTH_BUDGET) as usize;
+        let (threshold, growth_budget) = match (options.knob_if_set(&THRESHOLD), options.level) {
+            (Some(threshold), _) => (threshold, 0),
+            (None, OptLevel::O0 | OptLevel::O1) => (100, 0),
+            (None, OptLevel::O2) => (225, 0),
+            (None, OptLevel::O3) => (THRESHOLD.default, budget),
+        };
+        Policy { threshold: threshold.try_into().unwrap_or(i64::MAX), growth_budget }
+    }
+}
+
+/// Why a call stays a call.
+enum Refusal {
+    /// Nothing worth telling: there is no body, or inlining was not asked for.
+    NotACandidate,
+    NoInline,
+    Recursive,
+    Costly { threshold: i64 },
+    CallerTooLarge,
+}
+
+fn inline_in_component(module: &mut Module, members: &[FuncId], policy: Option<Policy>, context: &mut ModuleContext) -> Changed {
+    let mut changed = false;
+    for &id in members {
+        let Some(mut func) = module.bodies[id].take() else { continue };
+        let original_size = func.instruction_count();
+        let mut inliner = Inliner { module, members, policy, original_size, facts: FxHashMap::default() };
+        let mut sites: Vec<Value> = func.all_insts().filter(|&inst| is_call(&func, inst)).collect();
+        for _ in 0..context.options.knob(&MAX_ITERATIONS) {
+            changed |= inliner.inline_all(&mut func, &mut sites, &mut context.log);
+        }
+        module.define(func);
+    }
+    Changed::control_flow_if(changed)
+}
+
+fn is_call(func: &Function, inst: Value) -> bool {
+    matches!(func.op(inst), Op::Call(_) | Op::CallIndirect(_))
+}
+
+struct Inliner<'module> {
+    module: &'module Module,
+    members: &'module [FuncId],
+    policy: Option<Policy>,
+    original_size: usize,
+    facts: FxHashMap<FuncId, CalleeFacts>,
+}
+
+/// What is worked out once for a callee, however often it is called.
+struct CalleeFacts {
+    calls_itself: bool,
+    scopes: scopes::Restrictions,
+}
+
+impl Inliner<'_> {
+    /// Leaves in `sites` the indirect calls, for which the next round may know the callee. The last
+    /// call goes first, so that splitting a block moves each instruction only once.
+    fn inline_all(&mut self, func: &mut Function, sites: &mut Vec<Value>, log: &mut Log) -> bool {
+        let (mut changed, symbols) = (false, &self.module.symbols);
+        for call in std::mem::take(sites).into_iter().rev() {
+            changed |= make_direct(func, symbols, call);
+            let Op::Call(id) = func.op(call) else {
+                sites.push(call);
+                continue;
+            };
+            let name = &symbols[id].name;
+            match self.decide(func, call, id) {
+                Ok(callee) => {
+                    log.count("calls inlined");
+                    log.done(func, call, |_| format!("`{name}` is inlined"));
+                    let copies = splice::inline_call(func, symbols, call, callee, &self.facts[&id].scopes);
+                    sites.extend(copies.into_iter().filter(|&copy| matches!(func.op(copy), Op::CallIndirect(_))));
+                    changed = true;
+                }
+                Err(Refusal::NotACandidate) => {}
+                Err(refusal) => log.missed(func, call, |_| format!("`{name}` is not inlined, because {refusal}")),
+            }
+        }
+        changed
+    }
+}
+
+impl<'module> Inliner<'module> {
+    fn decide(&mut self, func: &Function, call: Value, id: FuncId) -> Result<&'module Function, Refusal> {
+        let declaration = &self.module.symbols[id];
+        let is_forced = declaration.inlining == Inlining::Always;
+        if declaration.is_kernel || !is_forced && self.policy.is_none() {
+            return Err(Refusal::NotACandidate);
+        }
+        if self.members.contains(&id) {
+            return Err(Refusal::Recursive);
+        }
+        let callee = self.module.body(id).ok_or(Refusal::NotACandidate)?;
+        let facts = self.facts.entry(id).or_insert_with(|| CalleeFacts {
+            calls_itself: callee.all_insts().any(|inst| callee.op(inst) == Op::Call(id)),
+            scopes: scopes::Restrictions::of(callee, &self.module.symbols),
+        });
+        let size = func.instruction_count() + callee.instruction_count();
+        match self.policy.filter(|_| !is_forced) {
+            _ if size > SIZE_LIMIT => Err(Refusal::CallerTooLarge),
+            Some(_) if declaration.inlining == Inlining::Never => Err(Refusal::NoInline),
+            Some(_) if facts.calls_itself => Err(Refusal::Recursive),
+            Some(Policy { threshold, growth_budget })
+                if size > self.original_size.saturating_add(growth_budget) && cost::exceeds(func, call, callee, threshold) =>
+            {
+                Err(Refusal::Costly { threshold })
+            }
+            _ => Ok(callee),
+        }
+    }
+}
+
+impl std::fmt::Display for Refusal {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Refusal::NotACandidate => out.write_str("it is not defined here"),
+            Refusal::NoInline => out.write_str("it is `__noinline__`"),
+            Refusal::Recursive => out.write_str("it is recursive"),
+            Refusal::Costly { threshold } => write!(out, "it costs more than the threshold of {threshold}"),
+            Refusal::CallerTooLarge => write!(out, "the caller would have more than {SIZE_LIMIT} instructions"),
+        }
+    }
+}
+
+/// Turns a call through the address of a known function of the right signature into a direct one.
+pub fn make_direct(func: &mut Function, symbols: &Symbols, call: Value) -> bool {
+    let (Op::CallIndirect(id), [pointer, arguments @ ..]) = func.view(call) else { return false };
+    let Some(Constant::Address(Symbol::Function(callee))) = func.constant(*pointer) else { return false };
+    let (used, declared) = (func.signature(id), &symbols[callee].signature);
+    let passing = |param: &warpcc_ir::Param| (param.ty, param.by_value);
+    let is_compatible = used.results == declared.results && used.params.iter().map(passing).eq(declared.params.iter().map(passing));
+    if is_compatible {
+        let arguments = arguments.to_vec();
+        func.rewrite(call, Op::Call(callee), &arguments);
+    }
+    is_compatible
+}
