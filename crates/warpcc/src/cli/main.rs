@@ -1,5 +1,6 @@
 //! The `warpcc` program: reads the command line, and hands it to one subcommand.
 
+mod compare;
 mod compile;
 mod console;
 mod dependencies;
@@ -41,6 +42,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Compare each kernel's registers, occupancy and compile time with nvcc's
+    Compare(compare::Arguments),
     /// Run passes on IR, and print the result
     Opt(optimize::Arguments),
     /// List the optimiser's passes and their controls
@@ -102,6 +105,7 @@ fn words_of(variable: &str) -> anyhow::Result<Vec<OsString>> {
 fn dispatch(cli: Cli, console: &mut Console) -> anyhow::Result<()> {
     match cli.command {
         None => compile::run(cli.compile, console),
+        Some(Command::Compare(arguments)) => compare::run(&arguments, console),
         Some(Command::Opt(arguments)) => optimize::run(&arguments, console),
         Some(Command::Passes) => console::print(warpcc::opt::Registry::default().to_string()),
         Some(Command::StandIn(arguments)) => stand_in::lay_out(&arguments),
