@@ -35,7 +35,11 @@ impl Log<'_> {
 
     pub fn add(&mut self, event: &'static str, amount: usize) {
         if self.options.statistics && amount > 0 {
-            *self.report.statistics.entry((self.pass, event)).or_default() += amount as u64;
+            *self
+                .report
+                .statistics
+                .entry((self.pass, event))
+                .or_default() += amount as u64;
         }
     }
 
@@ -67,7 +71,13 @@ impl Log<'_> {
         }
         let message = Message::at(func, inst, text(self));
         let (pass, function) = (self.pass, func.id());
-        self.report.remarks.push(Remark { kind, pass, function, message, notes: Vec::new() });
+        self.report.remarks.push(Remark {
+            kind,
+            pass,
+            function,
+            message,
+            notes: Vec::new(),
+        });
         self.report.remarks.last_mut()
     }
 
@@ -85,10 +95,13 @@ impl Log<'_> {
     /// How a remark names a value: by its source text, as in "`tile[i]`", or else by its variable.
     pub fn quote(&self, func: &Function, value: Value) -> String {
         let source_text = || {
-            let position = func.source_position(value).filter(|position| position.length > 0)?;
+            let position = func
+                .source_position(value)
+                .filter(|position| position.length > 0)?;
             let file = self.options.sources.get(position.file as usize)?;
             let line = file.lines().nth((position.line as usize).checked_sub(1)?)?;
-            line.get((position.column as usize).checked_sub(1)?..)?.get(..position.length as usize)
+            line.get((position.column as usize).checked_sub(1)?..)?
+                .get(..position.length as usize)
         };
         match source_text().or_else(|| func.name(value).map(|name| &**name)) {
             Some(text) => format!("`{text}`"),
@@ -99,6 +112,8 @@ impl Log<'_> {
     /// " at line 14", or nothing if the instruction has no location.
     pub fn at_line(&self, func: &Function, inst: Value) -> String {
         let position = func.source_position(inst);
-        position.map_or_else(String::new, |position| format!(" at line {}", position.line))
+        position.map_or_else(String::new, |position| {
+            format!(" at line {}", position.line)
+        })
     }
 }

@@ -35,9 +35,11 @@ mod pipeline;
 mod registry;
 mod report;
 
+pub mod addresses;
 pub mod cfg;
 pub mod combine;
 pub mod interprocedural;
+pub mod loops;
 pub mod promote;
 pub mod scalar;
 pub mod spaces;

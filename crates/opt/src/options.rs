@@ -19,7 +19,9 @@ impl OptLevel {
 
     /// The level with a name such as `O2`.
     pub fn from_name(name: &str) -> Option<OptLevel> {
-        Self::ALL.into_iter().find(|level| level.to_string() == name)
+        Self::ALL
+            .into_iter()
+            .find(|level| level.to_string() == name)
     }
 }
 
@@ -52,7 +54,10 @@ pub enum ControlError {
     #[error("unknown analysis `{name}`; there are: {known}")]
     UnknownAnalysis { name: String, known: String },
     #[error("`{control}` needs {expected}")]
-    BadValue { control: String, expected: &'static str },
+    BadValue {
+        control: String,
+        expected: &'static str,
+    },
     #[error("in the pipeline: {0}")]
     BadPipeline(String),
 }
@@ -95,14 +100,24 @@ impl Options {
     /// Applies one control, such as `-print-after=gvn`, written with one dash or with two.
     pub fn set(&mut self, control: &str, registry: &Registry) -> Result<(), ControlError> {
         let text = control.trim_start_matches('-');
-        let (name, value) = text.split_once('=').map_or((text, None), |(name, value)| (name, Some(value)));
-        let needs = |expected| ControlError::BadValue { control: format!("-{name}"), expected };
+        let (name, value) = text
+            .split_once('=')
+            .map_or((text, None), |(name, value)| (name, Some(value)));
+        let needs = |expected| ControlError::BadValue {
+            control: format!("-{name}"),
+            expected,
+        };
         let pass_named = |name: &str| {
             let pass = registry.find(name);
-            pass.map(|pass| pass.name).ok_or_else(|| ControlError::UnknownPass(name.to_owned()))
+            pass.map(|pass| pass.name)
+                .ok_or_else(|| ControlError::UnknownPass(name.to_owned()))
         };
         let passes = || -> Result<Vec<_>, _> {
-            value.ok_or_else(|| needs("the name of a pass"))?.split(',').map(pass_named).collect()
+            value
+                .ok_or_else(|| needs("the name of a pass"))?
+                .split(',')
+                .map(pass_named)
+                .collect()
         };
         let number = || parse_number(value).ok_or_else(|| needs("a number, `true` or `false`"));
         let regex = || {
@@ -110,9 +125,12 @@ impl Options {
             regex.map(Some).ok_or_else(|| needs("a regular expression"))
         };
         match name {
-            "passes" => self.passes = Some(value.ok_or_else(|| needs("a list of passes"))?.to_owned()),
+            "passes" => {
+                self.passes = Some(value.ok_or_else(|| needs("a list of passes"))?.to_owned())
+            }
             "debug-pass" => {
-                self.trace = parse_trace(value).ok_or_else(|| needs("Structure, Executions or Details"))?;
+                self.trace =
+                    parse_trace(value).ok_or_else(|| needs("Structure, Executions or Details"))?;
             }
             "time-passes" => self.time_passes = number()? != 0,
             "stats" => self.statistics = number()? != 0,
@@ -127,11 +145,16 @@ impl Options {
             "opt-threads" => self.threads = NonZeroUsize::new(number()? as usize),
             "pass-remarks" => self.remark_filters[RemarkKind::Done as usize] = regex()?,
             "pass-remarks-missed" => self.remark_filters[RemarkKind::Missed as usize] = regex()?,
-            "pass-remarks-analysis" => self.remark_filters[RemarkKind::Analysis as usize] = regex()?,
+            "pass-remarks-analysis" => {
+                self.remark_filters[RemarkKind::Analysis as usize] = regex()?
+            }
             _ => match (registry.find_knob(name), name.split_once('-')) {
                 (Some(knob), _) => self.knobs.push((knob.name, number()?)),
-                (_, Some((verb @ ("enable" | "disable"), pass))) if registry.find(pass).is_some() => {
-                    self.switches.push((pass_named(pass)?, (verb == "enable") == (number()? != 0)));
+                (_, Some((verb @ ("enable" | "disable"), pass)))
+                    if registry.find(pass).is_some() =>
+                {
+                    self.switches
+                        .push((pass_named(pass)?, (verb == "enable") == (number()? != 0)));
                 }
                 _ => return Err(ControlError::UnknownControl(control.to_owned())),
             },
@@ -175,7 +198,11 @@ impl Options {
 }
 
 fn last_word<T: Copy>(settings: &[(&str, T)], name: &str) -> Option<T> {
-    settings.iter().rev().find(|setting| setting.0 == name).map(|setting| setting.1)
+    settings
+        .iter()
+        .rev()
+        .find(|setting| setting.0 == name)
+        .map(|setting| setting.1)
 }
 
 fn parse_number(value: Option<&str>) -> Option<u64> {

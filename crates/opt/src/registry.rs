@@ -9,6 +9,8 @@ const FAMILIES: &[&[Pass]] = &[
     crate::combine::PASSES,
     crate::cfg::PASSES,
     crate::scalar::PASSES,
+    crate::loops::PASSES,
+    crate::addresses::PASSES,
     crate::spaces::PASSES,
     crate::interprocedural::PASSES,
     crate::inspect::PASSES,
@@ -22,7 +24,9 @@ pub struct Registry {
 
 impl Default for Registry {
     fn default() -> Registry {
-        Registry { passes: FAMILIES.concat() }
+        Registry {
+            passes: FAMILIES.concat(),
+        }
     }
 }
 
@@ -44,20 +48,43 @@ impl Registry {
     }
 
     pub fn find_knob(&self, name: &str) -> Option<&'static Knob> {
-        self.passes.iter().flat_map(|pass| pass.knobs).find(|knob| knob.name == name)
+        self.passes
+            .iter()
+            .flat_map(|pass| pass.knobs)
+            .find(|knob| knob.name == name)
     }
 }
 
 /// The table that `warpcc passes` prints.
 impl fmt::Display for Registry {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let width = self.passes.iter().map(|pass| pass.name.len()).max().unwrap_or(0);
+        let width = self
+            .passes
+            .iter()
+            .map(|pass| pass.name.len())
+            .max()
+            .unwrap_or(0);
         for pass in &self.passes {
-            let level = pass.lowest_level.map_or("off".to_owned(), |level| level.to_string());
+            let level = pass
+                .lowest_level
+                .map_or("off".to_owned(), |level| level.to_string());
             let (name, unit) = (pass.name, pass.run.unit());
-            writeln!(out, "{name:width$}  {unit:9}  {level:3}  {}", pass.description)?;
-            for Knob { name, default, description } in pass.knobs {
-                writeln!(out, "{:width$}  {:14}    -{name}={default}: {description}", "", "")?;
+            writeln!(
+                out,
+                "{name:width$}  {unit:9}  {level:3}  {}",
+                pass.description
+            )?;
+            for Knob {
+                name,
+                default,
+                description,
+            } in pass.knobs
+            {
+                writeln!(
+                    out,
+                    "{:width$}  {:14}    -{name}={default}: {description}",
+                    "", ""
+                )?;
             }
         }
         Ok(())

@@ -93,10 +93,16 @@ impl Report {
             let mut timings: Vec<_> = self.timings.clone().into_iter().collect();
             timings.sort_by_key(|(_, timing)| std::cmp::Reverse(timing.time));
             let total: Duration = timings.iter().map(|(_, timing)| timing.time).sum();
-            self.print(format_args!("; time in passes: {:.3} ms", total.as_secs_f64() * 1e3));
+            self.print(format_args!(
+                "; time in passes: {:.3} ms",
+                total.as_secs_f64() * 1e3
+            ));
             for (pass, Timing { runs, time }) in timings {
-                let (milliseconds, share) = (time.as_secs_f64() * 1e3, time.div_duration_f64(total) * 1e2);
-                self.print(format_args!("{milliseconds:10.3} ms {share:5.1}% {runs:6} runs  {pass}"));
+                let (milliseconds, share) =
+                    (time.as_secs_f64() * 1e3, time.div_duration_f64(total) * 1e2);
+                self.print(format_args!(
+                    "{milliseconds:10.3} ms {share:5.1}% {runs:6} runs  {pass}"
+                ));
             }
         }
     }

@@ -40,7 +40,10 @@ type Rule = fn(&mut Simplifier, Block) -> bool;
 
 const RULES: &[(Rule, &str)] = &[
     (terminators::fold_known_target, "branches folded"),
-    (terminators::avoid_unreachable, "edges to unreachable code removed"),
+    (
+        terminators::avoid_unreachable,
+        "edges to unreachable code removed",
+    ),
     (terminators::simplify_switch, "switches simplified"),
     (blocks::absorb_successor, "blocks merged"),
     (blocks::thread_constant_phi, "conditions threaded"),
@@ -60,7 +63,11 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     for _ in 0..context.options.knob(&MAX_ITERATIONS) {
         let order = func.reverse_post_order();
         changed |= order.len() < func.blocks().count() && func.remove_unreachable_blocks();
-        let mut simplifier = Simplifier { is_header: find_headers(func, &order), func, symbols: context.symbols };
+        let mut simplifier = Simplifier {
+            is_header: find_headers(func, &order),
+            func,
+            symbols: context.symbols,
+        };
         if !simplifier.sweep(&order, context) {
             break;
         }
@@ -107,7 +114,9 @@ impl Simplifier<'_> {
             return false;
         }
         let mut changed = false;
-        while !self.is_cut_off(block) && let Some((_, event)) = RULES.iter().find(|(rule, _)| rule(self, block)) {
+        while !self.is_cut_off(block)
+            && let Some((_, event)) = RULES.iter().find(|(rule, _)| rule(self, block))
+        {
             context.log.count(event);
             changed = true;
         }
@@ -131,5 +140,6 @@ fn copy_phi_inputs(func: &mut Function, block: Block, model: Block, new: Block) 
 }
 
 fn input_from(func: &Function, phi: Value, predecessor: Block) -> Value {
-    func.phi_input(phi, predecessor).expect("a phi has an input for each predecessor")
+    func.phi_input(phi, predecessor)
+        .expect("a phi has an input for each predecessor")
 }

@@ -11,7 +11,9 @@ const NARROWING_DEPTH: u32 = 6;
 
 impl Combiner<'_> {
     pub(super) fn convert(&mut self, op: CastOp, value: Value) -> Option<Value> {
-        if let (Op::Cast(first), &[original]) = self.func.view(value) && let Some(merged) = self.merge_casts(first, op, original, value) {
+        if let (Op::Cast(first), &[original]) = self.func.view(value)
+            && let Some(merged) = self.merge_casts(first, op, original, value)
+        {
             return Some(merged);
         }
         match op {
@@ -24,16 +26,28 @@ impl Combiner<'_> {
     }
 
     /// Two conversions in a row, from `original` through `middle`.
-    fn merge_casts(&mut self, first: CastOp, second: CastOp, original: Value, middle: Value) -> Option<Value> {
+    fn merge_casts(
+        &mut self,
+        first: CastOp,
+        second: CastOp,
+        original: Value,
+        middle: Value,
+    ) -> Option<Value> {
         use CastOp::*;
         let (from, to) = (self.func.ty(original), self.ty());
         let (op, flags) = match (first, second) {
-            (Trunc, Trunc) | (ZExt | SExt, Trunc) if to.bits() < from.bits() => (Trunc, Flags::NONE),
-            (ZExt | SExt, Trunc) | (ZExt, ZExt | SExt) | (SExt, SExt) | (Bitcast, Bitcast) => (first, self.func.flags(middle)),
+            (Trunc, Trunc) | (ZExt | SExt, Trunc) if to.bits() < from.bits() => {
+                (Trunc, Flags::NONE)
+            }
+            (ZExt | SExt, Trunc) | (ZExt, ZExt | SExt) | (SExt, SExt) | (Bitcast, Bitcast) => {
+                (first, self.func.flags(middle))
+            }
             (FpExt, FpExt) if to == Type::F32 => (FpExt, Flags::NONE),
             (ZExt, UiToFp | SiToFp) if from.bits() >= 32 => (UiToFp, Flags::NONE),
             (SExt, SiToFp) if from.bits() >= 32 => (SiToFp, Flags::NONE),
-            (FpExt, FpToSi | FpToUi) if from == Type::F32 && !self.func.flushes_denormals => (second, Flags::NONE),
+            (FpExt, FpToSi | FpToUi) if from == Type::F32 && !self.func.flushes_denormals => {
+                (second, Flags::NONE)
+            }
             (Trunc, ZExt) if from == to => return self.low_bits(original, self.func.ty(middle)),
             _ => return None,
         };
@@ -46,7 +60,11 @@ impl Combiner<'_> {
         if self.known(value).unsigned_max() <= mask.unsigned() {
             return Some(value);
         }
-        if self.ty().bits() <= 32 { self.turn_into_with(Op::AND, value, mask, Flags::NONE) } else { None }
+        if self.ty().bits() <= 32 {
+            self.turn_into_with(Op::AND, value, mask, Flags::NONE)
+        } else {
+            None
+        }
     }
 
     fn truncate(&mut self, value: Value) -> Option<Value> {
@@ -57,7 +75,9 @@ impl Combiner<'_> {
         // Narrowing from 64 bits halves the work, so it is worth a truncation of its own.
         let mut spare_truncations = u32::from(self.func.ty(value).bits() > 32 && ty.bits() >= 32);
         let is_worthwhile = spare_truncations > 0 || ty == Type::I1;
-        let can_narrow = is_worthwhile && self.has_low_bit_rule(value, ty) && self.can_narrow(value, ty, NARROWING_DEPTH, &mut spare_truncations);
+        let can_narrow = is_worthwhile
+            && self.has_low_bit_rule(value, ty)
+            && self.can_narrow(value, ty, NARROWING_DEPTH, &mut spare_truncations);
         can_narrow.then(|| self.narrowed(value, ty, NARROWING_DEPTH))
     }
 
@@ -66,16 +86,20 @@ impl Combiner<'_> {
         self.is_private(value)
             && match self.func.op(value) {
                 Op::ADD | Op::SUB | Op::MUL | Op::AND | Op::OR | Op::XOR | Op::Select => true,
-                _ => shift_by(self.func, value, Op::SHL).is_some_and(|(_, amount)| amount < ty.bits()),
+                _ => shift_by(self.func, value, Op::SHL)
+                    .is_some_and(|(_, amount)| amount < ty.bits()),
             }
     }
 
     fn can_narrow(&self, value: Value, ty: Type, depth: u32, spare_truncations: &mut u32) -> bool {
         if depth > 0 && self.has_low_bit_rule(value, ty) {
             let operands = self.func.operands(value);
-            return operands[operands.len() - 2..].iter().all(|&operand| self.can_narrow(operand, ty, depth - 1, spare_truncations));
+            return operands[operands.len() - 2..]
+                .iter()
+                .all(|&operand| self.can_narrow(operand, ty, depth - 1, spare_truncations));
         }
-        let is_free = self.func.is_constant(value) || matches!(self.func.op(value), Op::ZEXT | Op::SEXT);
+        let is_free =
+            self.func.is_constant(value) || matches!(self.func.op(value), Op::ZEXT | Op::SEXT);
         is_free || std::mem::take(spare_truncations) > 0
     }
 
@@ -92,12 +116,22 @@ impl Combiner<'_> {
     }
 
     /// The value of type `narrow` that `extension` turns into `value`, if it exists or is a constant.
-    pub(super) fn unextended(&mut self, value: Value, extension: Op, narrow: Type) -> Option<Value> {
+    pub(super) fn unextended(
+        &mut self,
+        value: Value,
+        extension: Op,
+        narrow: Type,
+    ) -> Option<Value> {
         let Some(constant) = self.func.as_int(value) else {
-            return unary(self.func, value, extension).filter(|&source| self.func.ty(source) == narrow);
+            return unary(self.func, value, extension)
+                .filter(|&source| self.func.ty(source) == narrow);
         };
         let small = constant.resize_unsigned(narrow.bits());
-        let extend = if extension == Op::ZEXT { Int::resize_unsigned } else { Int::resize_signed };
+        let extend = if extension == Op::ZEXT {
+            Int::resize_unsigned
+        } else {
+            Int::resize_signed
+        };
         (extend(small, constant.width()) == constant).then(|| self.func.make_int(small))
     }
 
@@ -117,24 +151,43 @@ impl Combiner<'_> {
     fn offset_in_integers(&mut self, sum: Value) -> Option<Value> {
         let (address, offset) = binary(self.func, sum, Op::ADD)?;
         let pointer = unary(self.func, address, Op::Cast(CastOp::PtrToInt))?;
-        let is_offset = self.func.is_constant(offset) && self.func.ty(offset) == Type::I64 && self.func.ty(pointer) == self.ty();
-        if is_offset { self.turn_into(Op::PtrAdd, &[pointer, offset], Flags::NONE) } else { None }
+        let is_offset = self.func.is_constant(offset)
+            && self.func.ty(offset) == Type::I64
+            && self.func.ty(pointer) == self.ty();
+        if is_offset {
+            self.turn_into(Op::PtrAdd, &[pointer, offset], Flags::NONE)
+        } else {
+            None
+        }
     }
 
     /// `(p + x) - (p + y)  =>  x - y`, where plain `p` is `p + 0`.
     pub(super) fn pointer_difference(&mut self, left: Value, right: Value) -> Option<Value> {
-        let pointer = |address| unary(self.func, address, Op::Cast(CastOp::PtrToInt)).filter(|_| self.ty() == Type::I64);
+        let pointer = |address| {
+            unary(self.func, address, Op::Cast(CastOp::PtrToInt)).filter(|_| self.ty() == Type::I64)
+        };
         let (x, y) = self.offsets_from_one_base(pointer(left)?, pointer(right)?, Flags::NONE)?;
         self.turn_into(Op::SUB, &[x, y], Flags::NONE)
     }
 
     /// The offsets of two pointers from the base that they share, by additions that promise `flags`.
-    pub(super) fn offsets_from_one_base(&mut self, mut left: Value, mut right: Value, flags: Flags) -> Option<(Value, Value)> {
-        let in_space = |pointer| unary(self.func, pointer, Op::SPACE_CAST).filter(|&source| self.func.ty(source) != Type::Ptr(Space::Generic));
+    pub(super) fn offsets_from_one_base(
+        &mut self,
+        mut left: Value,
+        mut right: Value,
+        flags: Flags,
+    ) -> Option<(Value, Value)> {
+        let in_space = |pointer| {
+            unary(self.func, pointer, Op::SPACE_CAST)
+                .filter(|&source| self.func.ty(source) != Type::Ptr(Space::Generic))
+        };
         if let (Some(one), Some(other)) = (in_space(left), in_space(right)) {
             (left, right) = (one, other);
         }
-        let split = |pointer| binary(self.func, pointer, Op::PtrAdd).filter(|_| self.func.flags(pointer).contains(flags));
+        let split = |pointer| {
+            binary(self.func, pointer, Op::PtrAdd)
+                .filter(|_| self.func.flags(pointer).contains(flags))
+        };
         match (split(left), split(right)) {
             (Some((base, x)), Some((same, y))) if base == same => Some((x, y)),
             (Some((base, x)), _) if base == right => Some((x, self.func.zero(Type::I64))),

@@ -12,12 +12,21 @@ use warpcc_ir::{BinaryOp, CastOp, Flags, FloatKind, FloatPredicate, Intrinsic, O
 const FP_EXT: Op = Op::Cast(CastOp::FpExt);
 
 impl Combiner<'_> {
-    pub(super) fn float_binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
+    pub(super) fn float_binary(
+        &mut self,
+        op: BinaryOp,
+        left: Value,
+        right: Value,
+    ) -> Option<Value> {
         use BinaryOp::{FAdd, FDiv, FMul, FSub};
         let flags = self.flags();
         // A negation alone flushes nothing.
         let may_only_negate = !self.func.flushes_denormals || self.ty() != Type::F32;
-        match (op, unary(self.func, left, Op::FNeg), unary(self.func, right, Op::FNeg)) {
+        match (
+            op,
+            unary(self.func, left, Op::FNeg),
+            unary(self.func, right, Op::FNeg),
+        ) {
             (FAdd, _, Some(y)) => self.turn_into(Op::Binary(FSub), &[left, y], flags),
             (FAdd, Some(x), _) => self.turn_into(Op::Binary(FSub), &[right, x], flags),
             (FSub, _, Some(y)) => self.turn_into(Op::Binary(FAdd), &[left, y], flags),
@@ -26,8 +35,12 @@ impl Combiner<'_> {
                 let opposite = self.emit(Op::FNeg, self.ty(), &[right], Flags::NONE);
                 self.turn_into(Op::Binary(op), &[x, opposite], flags)
             }
-            (FSub, ..) if may_only_negate && is_float(self.func, left, -0.0) => self.turn_into(Op::FNeg, &[right], flags),
-            (FMul, ..) if may_only_negate && is_float(self.func, right, -1.0) => self.turn_into(Op::FNeg, &[left], flags),
+            (FSub, ..) if may_only_negate && is_float(self.func, left, -0.0) => {
+                self.turn_into(Op::FNeg, &[right], flags)
+            }
+            (FMul, ..) if may_only_negate && is_float(self.func, right, -1.0) => {
+                self.turn_into(Op::FNeg, &[left], flags)
+            }
             (FDiv, ..) => self.multiply_by_reciprocal(left, right),
             _ => None,
         }
@@ -36,10 +49,14 @@ impl Combiner<'_> {
     /// A division is a long sequence on a GPU. The reciprocal of a power of two is exact, and `arcp`
     /// permits any other.
     fn multiply_by_reciprocal(&mut self, left: Value, right: Value) -> Option<Value> {
-        let (Type::Float(kind), divisor) = (self.ty(), self.func.as_float(right)?) else { return None };
+        let (Type::Float(kind), divisor) = (self.ty(), self.func.as_float(right)?) else {
+            return None;
+        };
         let is_power_of_two = divisor.is_normal() && divisor.to_bits() << 12 == 0;
         let is_normal = match kind {
-            FloatKind::Single => (divisor.recip() as f32).is_normal() && (divisor as f32).is_normal(),
+            FloatKind::Single => {
+                (divisor.recip() as f32).is_normal() && (divisor as f32).is_normal()
+            }
             FloatKind::Double => divisor.recip().is_normal(),
             FloatKind::Half | FloatKind::BFloat => false,
         };
@@ -47,15 +64,22 @@ impl Combiner<'_> {
             return None;
         }
         let reciprocal = self.func.float(kind, divisor.recip());
-        self.turn_into(Op::Binary(BinaryOp::FMul), &[left, reciprocal], self.flags())
+        self.turn_into(
+            Op::Binary(BinaryOp::FMul),
+            &[left, reciprocal],
+            self.flags(),
+        )
     }
 
     /// The `float` that a `double` is exactly: one that was extended, or a constant such as `0.5`.
     fn as_single(&mut self, value: Value) -> Option<Value> {
         match self.func.as_float(value) {
             _ if self.func.ty(value) != Type::F64 || self.func.flushes_denormals => None,
-            Some(constant) => (f64::from(constant as f32) == constant).then(|| self.func.float(FloatKind::Single, constant)),
-            None => unary(self.func, value, FP_EXT).filter(|&source| self.func.ty(source) == Type::F32),
+            Some(constant) => (f64::from(constant as f32) == constant)
+                .then(|| self.func.float(FloatKind::Single, constant)),
+            None => {
+                unary(self.func, value, FP_EXT).filter(|&source| self.func.ty(source) == Type::F32)
+            }
         }
     }
 
@@ -70,8 +94,13 @@ impl Combiner<'_> {
         let op = self.func.op(value);
         let mut operands = self.func.operands(value).to_vec();
         match op {
-            Op::Cast(CastOp::SiToFp | CastOp::UiToFp) if self.func.ty(operands[0]).bits() <= 32 => {}
-            Op::Binary(_) | Op::FNeg | Op::Intrinsic(Sqrt | FAbs | Floor | Ceil | Trunc | Rint | Round | MinNum | MaxNum) if self.is_private(value) => {
+            Op::Cast(CastOp::SiToFp | CastOp::UiToFp) if self.func.ty(operands[0]).bits() <= 32 => {
+            }
+            Op::Binary(_)
+            | Op::FNeg
+            | Op::Intrinsic(Sqrt | FAbs | Floor | Ceil | Trunc | Rint | Round | MinNum | MaxNum)
+                if self.is_private(value) =>
+            {
                 for operand in &mut operands {
                     *operand = self.as_single(*operand)?;
                 }
@@ -81,7 +110,12 @@ impl Combiner<'_> {
         self.turn_into(op, &operands, self.func.flags(value) & Flags::CONTRACT)
     }
 
-    pub(super) fn float_compare(&mut self, predicate: FloatPredicate, left: Value, right: Value) -> Option<Value> {
+    pub(super) fn float_compare(
+        &mut self,
+        predicate: FloatPredicate,
+        left: Value,
+        right: Value,
+    ) -> Option<Value> {
         if self.func.is_constant(left) && !self.func.is_constant(right) {
             return self.turn_into(Op::FCmp(predicate.swapped()), &[right, left], Flags::NONE);
         }
@@ -92,9 +126,13 @@ impl Combiner<'_> {
     pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, first: Value) -> Option<Value> {
         use Intrinsic::*;
         match intrinsic {
-            FAbs if self.func.op(first) == Op::FNeg => self.set_operand(0, self.func.operand(first, 0)),
+            FAbs if self.func.op(first) == Op::FNeg => {
+                self.set_operand(0, self.func.operand(first, 0))
+            }
             // These are exact, so they can come before the extension.
-            FAbs | Floor | Ceil | Trunc | Rint if self.is_private(first) && !self.func.is_constant(first) => {
+            FAbs | Floor | Ceil | Trunc | Rint
+                if self.is_private(first) && !self.func.is_constant(first) =>
+            {
                 let single = self.as_single(first)?;
                 let result = self.emit(Op::Intrinsic(intrinsic), Type::F32, &[single], Flags::NONE);
                 self.turn_into(FP_EXT, &[result], Flags::NONE)

@@ -24,7 +24,9 @@ pub mod patterns;
 mod shifts;
 pub mod simplify;
 
-use crate::{Changed, Context, Knob, Log, Pass, Run, interprocedural::inline::make_direct, scalar::dce};
+use crate::{
+    Changed, Context, Knob, Log, Pass, Run, interprocedural::inline::make_direct, scalar::dce,
+};
 use cranelift_entity::SecondaryMap;
 use simplify::{simplify, simplify_op};
 use warpcc_analysis::{KnownBits, known_bits};
@@ -37,23 +39,46 @@ const MAX_ITERATIONS: Knob = Knob {
 };
 
 pub(crate) const PASSES: &[Pass] = &[
-    Pass::new("instsimplify", Run::Function(simplify::run), "Replaces instructions by values that already exist").idempotent(),
-    Pass::new("instcombine", Run::Function(run), "Rewrites short sequences of instructions as simpler, canonical ones").with_knobs(&[MAX_ITERATIONS]).idempotent(),
+    Pass::new(
+        "instsimplify",
+        Run::Function(simplify::run),
+        "Replaces instructions by values that already exist",
+    )
+    .idempotent(),
+    Pass::new(
+        "instcombine",
+        Run::Function(run),
+        "Rewrites short sequences of instructions as simpler, canonical ones",
+    )
+    .with_knobs(&[MAX_ITERATIONS])
+    .idempotent(),
 ];
 
 pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     let dominators = context.analyses.dominators(func);
     // Unreachable code can hold `%x = add %x, 1`, on which the rules would never finish.
-    let has_unreachable = dominators.preorder().len() < func.blocks().count() && func.remove_unreachable_blocks();
-    let budget = context.options.knob(&MAX_ITERATIONS).saturating_mul(func.instruction_count() as u64);
+    let has_unreachable =
+        dominators.preorder().len() < func.blocks().count() && func.remove_unreachable_blocks();
+    let budget = context
+        .options
+        .knob(&MAX_ITERATIONS)
+        .saturating_mul(func.instruction_count() as u64);
     let mut worklist = Worklist::default();
     for &block in dominators.reverse_post_order().iter().rev() {
-        func.insts_reversed(block).for_each(|inst| worklist.push(inst));
+        func.insts_reversed(block)
+            .for_each(|inst| worklist.push(inst));
     }
     let mut rewrites = 0;
-    while rewrites < budget && let Some(inst) = worklist.pop() {
+    while rewrites < budget
+        && let Some(inst) = worklist.pop()
+    {
         if func.is_placed(inst) {
-            let mut combiner = Combiner { func, symbols: context.symbols, inst, worklist: &mut worklist };
+            let mut combiner = Combiner {
+                func,
+                symbols: context.symbols,
+                inst,
+                worklist: &mut worklist,
+            };
             rewrites += u64::from(combiner.visit(&mut context.log));
         }
     }
@@ -102,7 +127,9 @@ impl Combiner<'_> {
         let Some(result) = simplify(self.func, inst).or_else(|| self.apply_rules()) else {
             return false;
         };
-        self.func.users(inst).for_each(|user| self.worklist.push(user));
+        self.func
+            .users(inst)
+            .for_each(|user| self.worklist.push(user));
         self.worklist.push(result);
         for index in (first_new..self.func.value_capacity()).rev() {
             self.worklist.push(Value::from_u32(index as u32));
@@ -120,7 +147,11 @@ impl Combiner<'_> {
         let ty = self.ty();
         let (op, operands) = self.func.view(self.inst);
         match (op, operands) {
-            (_, &[left, right, ..]) if op.is_commutative() && self.func.is_constant(left) && !self.func.is_constant(right) => {
+            (_, &[left, right, ..])
+                if op.is_commutative()
+                    && self.func.is_constant(left)
+                    && !self.func.is_constant(right) =>
+            {
                 self.set_operand(0, right);
                 self.set_operand(1, left)
             }
@@ -135,21 +166,31 @@ impl Combiner<'_> {
                 };
                 result.or_else(|| self.fold_into_select())
             }
-            (Op::Binary(op), &[left, right]) if ty.is_float() => self.float_binary(op, left, right).or_else(|| self.fold_into_select()),
-            (Op::ICmp(predicate), &[left, right]) => self.compare(predicate, left, right).or_else(|| self.fold_into_select()),
+            (Op::Binary(op), &[left, right]) if ty.is_float() => self
+                .float_binary(op, left, right)
+                .or_else(|| self.fold_into_select()),
+            (Op::ICmp(predicate), &[left, right]) => self
+                .compare(predicate, left, right)
+                .or_else(|| self.fold_into_select()),
             (Op::FCmp(predicate), &[left, right]) => self.float_compare(predicate, left, right),
             (Op::Cast(op), &[value]) => self.convert(op, value).or_else(|| self.fold_into_select()),
-            (Op::Select, &[condition, if_true, if_false]) => self.select(condition, if_true, if_false),
+            (Op::Select, &[condition, if_true, if_false]) => {
+                self.select(condition, if_true, if_false)
+            }
             (Op::Phi, _) => self.phi(),
             (Op::Freeze, &[value]) => self.freeze(value),
             (Op::Branch, &[condition]) => self.branch(condition),
             (Op::PtrAdd, &[base, offset]) => self.offset(base, offset),
             (Op::Load(access), &[address]) if access.is_plain() => self.load(address),
             (Op::Store(access), &[_, value]) if access.is_plain() => self.store(value),
-            (Op::MemCopy { align, .. } | Op::MemSet { align }, &[to, source, length]) => self.block_operation(to, source, length, align),
+            (Op::MemCopy { align, .. } | Op::MemSet { align }, &[to, source, length]) => {
+                self.block_operation(to, source, length, align)
+            }
             (Op::ExtractLane(lane), &[vector]) => self.extract_lane(vector, lane),
             (Op::Intrinsic(intrinsic), &[first, ..]) => self.intrinsic(intrinsic, first),
-            (Op::CallIndirect(_), _) => make_direct(self.func, self.symbols, self.inst).then_some(self.inst),
+            (Op::CallIndirect(_), _) => {
+                make_direct(self.func, self.symbols, self.inst).then_some(self.inst)
+            }
             _ => None,
         }
     }
@@ -159,7 +200,9 @@ impl Combiner<'_> {
         if self.func.is_placed(operand) {
             self.worklist.push(operand);
             if self.func.uses(operand).len() == 2 {
-                self.func.users(operand).for_each(|user| self.worklist.push(user));
+                self.func
+                    .users(operand)
+                    .for_each(|user| self.worklist.push(user));
             }
         }
     }
@@ -191,19 +234,27 @@ impl Combiner<'_> {
     fn turn_into(&mut self, op: Op, operands: &[Value], flags: Flags) -> Option<Value> {
         self.release_operands(self.inst);
         self.func.rewrite(self.inst, op, operands);
-        self.func.set_flags(self.inst, flags & op.allowed_flags(self.ty()));
+        self.func
+            .set_flags(self.inst, flags & op.allowed_flags(self.ty()));
         Some(self.inst)
     }
 
     /// Turns the instruction into `left op constant`.
-    fn turn_into_with(&mut self, op: Op, left: Value, constant: Int, flags: Flags) -> Option<Value> {
+    fn turn_into_with(
+        &mut self,
+        op: Op,
+        left: Value,
+        constant: Int,
+        flags: Flags,
+    ) -> Option<Value> {
         let right = self.func.make_int(constant);
         self.turn_into(op, &[left, right], flags)
     }
 
     /// Builds an instruction ahead of the visited one, unless it simplifies.
     fn emit(&mut self, op: Op, ty: Type, operands: &[Value], flags: Flags) -> Value {
-        simplify_op(self.func, op, ty, operands).unwrap_or_else(|| self.builder().emit(op, ty, operands, flags))
+        simplify_op(self.func, op, ty, operands)
+            .unwrap_or_else(|| self.builder().emit(op, ty, operands, flags))
     }
 
     fn binary(&mut self, op: Op, left: Value, right: Value) -> Value {

@@ -33,17 +33,25 @@ pub fn shift_by(func: &Function, value: Value, op: Op) -> Option<(Value, u32)> {
 /// `y`, if `value` is `x op y` or `y op x`.
 pub fn other_operand(func: &Function, value: Value, op: Op, x: Value) -> Option<Value> {
     let (left, right) = binary(func, value, op)?;
-    if left == x { Some(right) } else { (right == x).then_some(left) }
+    if left == x {
+        Some(right)
+    } else {
+        (right == x).then_some(left)
+    }
 }
 
 /// `x` of `~x`.
 pub fn complemented(func: &Function, value: Value) -> Option<Value> {
-    with_constant(func, value, Op::XOR).filter(|(_, mask)| mask.is_all_ones()).map(|(x, _)| x)
+    with_constant(func, value, Op::XOR)
+        .filter(|(_, mask)| mask.is_all_ones())
+        .map(|(x, _)| x)
 }
 
 /// `x` of `0 - x`.
 pub fn negated(func: &Function, value: Value) -> Option<Value> {
-    binary(func, value, Op::SUB).filter(|&(left, _)| is_zero(func, left)).map(|(_, x)| x)
+    binary(func, value, Op::SUB)
+        .filter(|&(left, _)| is_zero(func, left))
+        .map(|(_, x)| x)
 }
 
 pub fn is_zero(func: &Function, value: Value) -> bool {
@@ -51,12 +59,15 @@ pub fn is_zero(func: &Function, value: Value) -> bool {
 }
 
 pub fn as_bool(func: &Function, value: Value) -> Option<bool> {
-    func.as_int(value).filter(|int| int.ty() == Type::I1).map(Int::is_one)
+    func.as_int(value)
+        .filter(|int| int.ty() == Type::I1)
+        .map(Int::is_one)
 }
 
 /// Whether `value` is this very float; the two zeros differ.
 pub fn is_float(func: &Function, value: Value, expected: f64) -> bool {
-    func.as_float(value).is_some_and(|float| float.to_bits() == expected.to_bits())
+    func.as_float(value)
+        .is_some_and(|float| float.to_bits() == expected.to_bits())
 }
 
 /// Whether `value` is what unset memory holds, `freeze poison`.
@@ -86,7 +97,9 @@ pub fn logical(func: &Function, value: Value) -> Option<(Op, Value, Value)> {
     match func.view(value) {
         _ if func.ty(value) != Type::I1 => None,
         (op @ (Op::AND | Op::OR), &[a, b]) => Some((op, a, b)),
-        (Op::Select, &[a, b, otherwise]) if as_bool(func, otherwise) == Some(false) => Some((Op::AND, a, b)),
+        (Op::Select, &[a, b, otherwise]) if as_bool(func, otherwise) == Some(false) => {
+            Some((Op::AND, a, b))
+        }
         (Op::Select, &[a, then, b]) if as_bool(func, then) == Some(true) => Some((Op::OR, a, b)),
         _ => None,
     }

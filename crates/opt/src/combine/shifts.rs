@@ -9,25 +9,38 @@ use warpcc_ir::{BinaryOp, Flags, Int, Op, Value};
 
 impl Combiner<'_> {
     pub(super) fn shift(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
-        let by_constant = shift_by(self.func, self.inst, Op::Binary(op)).and_then(|(_, amount)| match op {
-            BinaryOp::Shl => self.shift_left(left, amount),
-            _ => self.shift_right(Op::Binary(op), left, amount),
-        });
+        let by_constant =
+            shift_by(self.func, self.inst, Op::Binary(op)).and_then(|(_, amount)| match op {
+                BinaryOp::Shl => self.shift_left(left, amount),
+                _ => self.shift_right(Op::Binary(op), left, amount),
+            });
         by_constant.or_else(|| {
             let has_no_sign = op == BinaryOp::AShr && self.known(left).is_non_negative();
-            if has_no_sign { self.turn_into(Op::LSHR, &[left, right], self.flags()) } else { None }
+            if has_no_sign {
+                self.turn_into(Op::LSHR, &[left, right], self.flags())
+            } else {
+                None
+            }
         })
     }
 
     fn shift_left(&mut self, left: Value, amount: u32) -> Option<Value> {
-        if let Some((_, factor, flags)) = scaled_by(self.func, self.inst) && let Some(merged) = self.merge_factors(left, factor, flags) {
+        if let Some((_, factor, flags)) = scaled_by(self.func, self.inst)
+            && let Some(merged) = self.merge_factors(left, factor, flags)
+        {
             return Some(merged);
         }
         let right_shift = self.func.op(left);
-        if matches!(right_shift, Op::LSHR | Op::ASHR) && let Some((x, first)) = shift_by(self.func, left, right_shift) {
+        if matches!(right_shift, Op::LSHR | Op::ASHR)
+            && let Some((x, first)) = shift_by(self.func, left, right_shift)
+        {
             // The difference of two pointers, in elements, that is scaled back to bytes.
             if has(self.func, left, Flags::EXACT) {
-                let (op, flags) = if first > amount { (right_shift, Flags::EXACT) } else { (Op::SHL, Flags::NONE) };
+                let (op, flags) = if first > amount {
+                    (right_shift, Flags::EXACT)
+                } else {
+                    (Op::SHL, Flags::NONE)
+                };
                 return self.turn_into_with(op, x, self.int(first.abs_diff(amount).into()), flags);
             }
             // (x >> n) << n  =>  x & ~(2^n - 1)
@@ -43,16 +56,26 @@ impl Combiner<'_> {
         // (x >> A) >> B  =>  x >> (A + B)
         if let Some((x, first)) = shift_by(self.func, left, op) {
             return match first + amount {
-                total if total < width => self.turn_into_with(op, x, self.int(total.into()), self.shared_flags(left)),
+                total if total < width => {
+                    self.turn_into_with(op, x, self.int(total.into()), self.shared_flags(left))
+                }
                 _ if op == Op::LSHR => Some(self.func.zero(self.ty())),
                 _ => self.turn_into_with(op, x, self.int((width - 1).into()), Flags::NONE),
             };
         }
         if let Some((x, first)) = shift_by(self.func, left, Op::SHL) {
-            let promise = if op == Op::LSHR { Flags::NUW } else { Flags::NSW };
+            let promise = if op == Op::LSHR {
+                Flags::NUW
+            } else {
+                Flags::NSW
+            };
             // The left shift lost nothing, so the two make one.
             if has(self.func, left, promise) {
-                let (op, flags) = if first > amount { (Op::SHL, promise) } else { (op, self.flags()) };
+                let (op, flags) = if first > amount {
+                    (Op::SHL, promise)
+                } else {
+                    (op, self.flags())
+                };
                 return self.turn_into_with(op, x, self.int(first.abs_diff(amount).into()), flags);
             }
             // (x << n) >> n  =>  x & (all ones >> n)

@@ -19,7 +19,9 @@ pub struct Callers {
 
 impl Callers {
     pub fn new(module: &Module) -> Callers {
-        let mut callers = Callers { sites: SecondaryMap::new() };
+        let mut callers = Callers {
+            sites: SecondaryMap::new(),
+        };
         for func in module.definitions() {
             let declaration = &module.symbols[func.id()];
             if declaration.linkage == Linkage::Internal && !declaration.is_kernel {
@@ -35,14 +37,22 @@ impl Callers {
     fn scan(&mut self, module: &Module) {
         for (_, global) in module.symbols.globals() {
             if let Contents::Data(data) = &global.contents {
-                data.relocations.iter().for_each(|relocation| self.open(relocation.target));
+                data.relocations
+                    .iter()
+                    .for_each(|relocation| self.open(relocation.target));
             }
         }
         for func in module.definitions() {
-            func.used_addresses().for_each(|(symbol, _)| self.open(symbol));
+            func.used_addresses()
+                .for_each(|(symbol, _)| self.open(symbol));
             for call in func.all_insts() {
-                if let Op::Call(callee) = func.op(call) && let Some(sites) = &mut self.sites[callee] {
-                    sites.push(CallSite { caller: func.id(), call });
+                if let Op::Call(callee) = func.op(call)
+                    && let Some(sites) = &mut self.sites[callee]
+                {
+                    sites.push(CallSite {
+                        caller: func.id(),
+                        call,
+                    });
                 }
             }
         }
@@ -55,7 +65,10 @@ impl Callers {
     }
 
     pub fn closed_functions(&self) -> impl Iterator<Item = FuncId> + '_ {
-        self.sites.iter().filter(|(_, sites)| sites.is_some()).map(|(id, _)| id)
+        self.sites
+            .iter()
+            .filter(|(_, sites)| sites.is_some())
+            .map(|(id, _)| id)
     }
 
     pub fn all_calls_of(&self, id: FuncId) -> Option<&[CallSite]> {
@@ -63,7 +76,12 @@ impl Callers {
     }
 
     /// Calls `edit` with each call of a closed function, and the body that it stands in.
-    pub fn edit_calls(&self, module: &mut Module, id: FuncId, mut edit: impl FnMut(&mut Function, Value)) {
+    pub fn edit_calls(
+        &self,
+        module: &mut Module,
+        id: FuncId,
+        mut edit: impl FnMut(&mut Function, Value),
+    ) {
         for site in self.all_calls_of(id).unwrap_or_default() {
             if let Some(caller) = &mut module.bodies[site.caller] {
                 edit(caller, site.call);

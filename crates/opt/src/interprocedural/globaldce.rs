@@ -9,9 +9,18 @@ use rustc_hash::FxHashSet;
 use warpcc_ir::{Contents, Linkage, Module, Op, Symbol};
 
 pub fn run(module: &mut Module, context: &mut ModuleContext) -> Changed {
-    let functions = module.symbols.functions().map(|(id, _)| Symbol::Function(id));
-    let all: Vec<Symbol> = functions.chain(module.symbols.globals().map(|(id, _)| Symbol::Global(id))).collect();
-    let mut worklist: Vec<Symbol> = all.iter().copied().filter(|&symbol| is_root(module, symbol)).collect();
+    let functions = module
+        .symbols
+        .functions()
+        .map(|(id, _)| Symbol::Function(id));
+    let all: Vec<Symbol> = functions
+        .chain(module.symbols.globals().map(|(id, _)| Symbol::Global(id)))
+        .collect();
+    let mut worklist: Vec<Symbol> = all
+        .iter()
+        .copied()
+        .filter(|&symbol| is_root(module, symbol))
+        .collect();
     let mut live = FxHashSet::default();
     while let Some(symbol) = worklist.pop() {
         if live.insert(symbol) {
@@ -20,7 +29,11 @@ pub fn run(module: &mut Module, context: &mut ModuleContext) -> Changed {
     }
     for &symbol in all.iter().filter(|symbol| !live.contains(symbol)) {
         module.remove(symbol);
-        context.log.count(if matches!(symbol, Symbol::Function(_)) { "functions removed" } else { "variables removed" });
+        context.log.count(if matches!(symbol, Symbol::Function(_)) {
+            "functions removed"
+        } else {
+            "variables removed"
+        });
     }
     Changed::instructions_if(live.len() < all.len())
 }
@@ -29,11 +42,13 @@ fn is_root(module: &Module, symbol: Symbol) -> bool {
     match symbol {
         Symbol::Function(id) => {
             let declaration = &module.symbols[id];
-            module.body(id).is_some() && (declaration.is_kernel || declaration.linkage == Linkage::External)
+            module.body(id).is_some()
+                && (declaration.is_kernel || declaration.linkage == Linkage::External)
         }
         Symbol::Global(id) => {
             let global = &module.symbols[id];
-            global.host_visible || global.linkage == Linkage::External && global.contents != Contents::Imported
+            global.host_visible
+                || global.linkage == Linkage::External && global.contents != Contents::Imported
         }
     }
 }

@@ -1,9 +1,10 @@
 //! Takes one function through a batch of function and loop passes.
 
 use super::instrument::{Instruments, Unit};
-use crate::{Changed, Context, LoopPass, Pass, Run, pipeline::Step};
-use warpcc_analysis::Analyses;
-use warpcc_ir::{Function, Symbols};
+use crate::{Changed, Context, LoopPass, Pass, Run, loops, pipeline::Step};
+use rustc_hash::FxHashMap;
+use warpcc_analysis::{Analyses, Loops};
+use warpcc_ir::{Block, Function, Symbols};
 
 pub(super) struct Batch<'run> {
     pub(super) steps: &'run [Step],
@@ -36,7 +37,12 @@ impl History {
 
 impl Batch<'_> {
     pub(super) fn run(&self, job: &mut Job, instruments: &mut Instruments) {
-        let mut runner = Runner { batch: self, job, instruments, analyses: Analyses::default() };
+        let mut runner = Runner {
+            batch: self,
+            job,
+            instruments,
+            analyses: Analyses::default(),
+        };
         runner.run_steps(self.steps);
         runner.instruments.count_analyses(&runner.analyses);
     }
@@ -57,7 +63,8 @@ impl Runner<'_, '_> {
                 Step::IfChanged(inner) if self.job.history.just_changed => self.run_steps(inner),
                 Step::IfChanged(_) => {}
                 Step::Print(analysis) => {
-                    let text = (analysis.print)(&self.job.func, self.batch.symbols, &mut self.analyses);
+                    let text =
+                        (analysis.print)(&self.job.func, self.batch.symbols, &mut self.analyses);
                     self.instruments.report.text += &text;
                 }
                 Step::BottomUp(_) => unreachable!("a batch holds only local steps"),
@@ -70,12 +77,16 @@ impl Runner<'_, '_> {
         let is_loop_pass = matches!(pass.run, Run::Loop(_));
         let has_no_loop = is_loop_pass && self.analyses.loops(&self.job.func).is_empty();
         if has_no_loop || self.job.history.idle.contains(&pass.name) {
-            self.instruments.skip(pass, Unit::Function(&self.job.func, symbols));
+            self.instruments
+                .skip(pass, Unit::Function(&self.job.func, symbols));
             self.job.history.record(Changed::Nothing);
             return;
         }
         if is_loop_pass {
-            self.batch.loop_form.iter().for_each(|pass| self.run_pass(pass));
+            self.batch
+                .loop_form
+                .iter()
+                .for_each(|pass| self.run_pass(pass));
         }
         let analyses = &mut self.analyses;
         let changed = self.instruments.run(
@@ -83,11 +94,18 @@ impl Runner<'_, '_> {
             &mut (&mut self.job.func, symbols),
             |(func, symbols)| Unit::Function(func, symbols),
             |(func, _), log| {
-                let mut context = Context { symbols, options, analyses, log };
+                let mut context = Context {
+                    symbols,
+                    options,
+                    analyses,
+                    log,
+                };
                 match pass.run {
                     Run::Function(run) => run(func, &mut context),
                     Run::Loop(run) => run_on_each_loop(run, func, &mut context),
-                    Run::Module(_) | Run::Component(_) => unreachable!("a batch holds only local steps"),
+                    Run::Module(_) | Run::Component(_) => {
+                        unreachable!("a batch holds only local steps")
+                    }
                 }
             },
         );
@@ -99,16 +117,47 @@ impl Runner<'_, '_> {
     }
 }
 
-/// Visits the loops that were there at the start, skipping those that the pass has since removed.
+/// Visits the loops that were there at the start, innermost first, in rounds. The loops of a round
+/// lie apart, so what is known of one outlives a change to another, and a function with a thousand
+/// loops is not analysed a thousand times.
 fn run_on_each_loop(run: LoopPass, func: &mut Function, context: &mut Context) -> Changed {
     let mut changed = Changed::Nothing;
-    let loops = context.analyses.loops(func);
-    for header in loops.innermost_first().map(|id| loops.header(id)) {
-        if func.has_block(header) && context.analyses.loops(func).headed_by(header).is_some() {
-            let step = run(func, header, context);
-            context.analyses.invalidate(step);
-            changed |= step;
+    let mut last_round = Changed::Nothing;
+    for headers in rounds(&context.analyses.loops(func)) {
+        if last_round == Changed::ControlFlow {
+            for restore in [loops::simplify::run, loops::lcssa::run] {
+                let step = restore(func, context);
+                context.analyses.invalidate(step);
+            }
         }
+        last_round = Changed::Nothing;
+        for header in headers {
+            if func.has_block(header) && context.analyses.loops(func).headed_by(header).is_some() {
+                let step = run(func, header, context);
+                context.analyses.invalidate_later(step);
+                last_round |= step;
+            }
+        }
+        context.analyses.invalidate(last_round);
+        changed |= last_round;
     }
     changed
+}
+
+/// The loops' headers, grouped by how many levels of loops each holds.
+fn rounds(loops: &Loops) -> Vec<Vec<Block>> {
+    let mut heights = FxHashMap::default();
+    let mut rounds: Vec<Vec<Block>> = Vec::new();
+    for id in loops.innermost_first() {
+        let height = loops
+            .children(id)
+            .iter()
+            .map(|child| heights[child] + 1)
+            .max()
+            .unwrap_or(0);
+        heights.insert(id, height);
+        rounds.resize(rounds.len().max(height + 1), Vec::new());
+        rounds[height].push(loops.header(id));
+    }
+    rounds
 }

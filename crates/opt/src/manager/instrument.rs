@@ -45,7 +45,9 @@ impl<'code> Unit<'code> {
     pub fn functions(self) -> Vec<&'code Function> {
         match self {
             Unit::Module(module) => module.definitions().collect(),
-            Unit::Component(module, members) => members.iter().filter_map(|&id| module.body(id)).collect(),
+            Unit::Component(module, members) => {
+                members.iter().filter_map(|&id| module.body(id)).collect()
+            }
             Unit::Function(func, _) => vec![func],
         }
     }
@@ -53,14 +55,21 @@ impl<'code> Unit<'code> {
     fn text(self) -> String {
         match self {
             Unit::Module(module) => module.to_string(),
-            _ => self.functions().iter().map(|func| print::function(func, self.symbols())).collect(),
+            _ => self
+                .functions()
+                .iter()
+                .map(|func| print::function(func, self.symbols()))
+                .collect(),
         }
     }
 
     fn verify(self) -> Result<(), VerifyError> {
         match self {
             Unit::Module(module) => verify(module),
-            _ => self.functions().iter().try_for_each(|func| verify_function(func, self.symbols())),
+            _ => self
+                .functions()
+                .iter()
+                .try_for_each(|func| verify_function(func, self.symbols())),
         }
     }
 }
@@ -71,7 +80,14 @@ impl fmt::Display for Unit<'_> {
             return out.write_str("the module");
         }
         let name = |func: &&Function| format!("@{}", self.symbols()[func.id()].name);
-        out.write_str(&self.functions().iter().map(name).collect::<Vec<_>>().join(", "))
+        out.write_str(
+            &self
+                .functions()
+                .iter()
+                .map(name)
+                .collect::<Vec<_>>()
+                .join(", "),
+        )
     }
 }
 
@@ -85,7 +101,12 @@ pub(super) struct Instruments<'observe> {
 
 impl<'observe> Instruments<'observe> {
     pub(super) fn new(options: &'observe Options, observer: Option<Observer<'observe>>) -> Self {
-        Instruments { options, report: Report::default(), observer, bisect_count: 0 }
+        Instruments {
+            options,
+            report: Report::default(),
+            observer,
+            bisect_count: 0,
+        }
     }
 
     /// An observer and bisection both see the passes of all functions as one sequence.
@@ -107,15 +128,30 @@ impl<'observe> Instruments<'observe> {
         self.before(pass, view(code));
         let first_remark = self.report.remarks.len();
         let start = (self.options.time_passes || self.observer.is_some()).then(Instant::now);
-        let log = Log { pass: pass.name, options: self.options, report: &mut self.report };
+        let log = Log {
+            pass: pass.name,
+            options: self.options,
+            report: &mut self.report,
+        };
         let changed = catch_unwind(AssertUnwindSafe(|| apply(code, log))).unwrap_or_else(|panic| {
-            panic!("pass `{}` failed on {}: {}", pass.name, view(code), panic_message(&*panic))
+            panic!(
+                "pass `{}` failed on {}: {}",
+                pass.name,
+                view(code),
+                panic_message(&*panic)
+            )
         });
         let time = start.map_or(Duration::ZERO, |start| start.elapsed());
         let unit = view(code);
         self.after(pass, unit, changed, time);
         if let Some(observer) = &mut self.observer {
-            observer(Event { pass, unit, changed, time, remarks: &self.report.remarks[first_remark..] });
+            observer(Event {
+                pass,
+                unit,
+                changed,
+                time,
+                remarks: &self.report.remarks[first_remark..],
+            });
         }
         changed
     }
@@ -123,7 +159,10 @@ impl<'observe> Instruments<'observe> {
     pub(super) fn skip(&mut self, pass: &Pass, unit: Unit) {
         self.log("pass manager").count("passes skipped");
         if self.options.trace >= Trace::Details {
-            self.report.print(format_args!("; skipping {} on {unit}: it has nothing new to see", pass.name));
+            self.report.print(format_args!(
+                "; skipping {} on {unit}: it has nothing new to see",
+                pass.name
+            ));
         }
     }
 
@@ -135,7 +174,11 @@ impl<'observe> Instruments<'observe> {
     }
 
     fn log(&mut self, pass: &'static str) -> Log<'_> {
-        Log { pass, options: self.options, report: &mut self.report }
+        Log {
+            pass,
+            options: self.options,
+            report: &mut self.report,
+        }
     }
 
     fn bisection_allows(&mut self, pass: &Pass, unit: Unit) -> bool {
@@ -145,13 +188,17 @@ impl<'observe> Instruments<'observe> {
         self.bisect_count += 1;
         let (number, allowed) = (self.bisect_count, self.bisect_count <= limit);
         let verdict = if allowed { "running" } else { "NOT running" };
-        self.report.print(format_args!("; bisect: {verdict} pass ({number}) {} on {unit}", pass.name));
+        self.report.print(format_args!(
+            "; bisect: {verdict} pass ({number}) {} on {unit}",
+            pass.name
+        ));
         allowed
     }
 
     fn before(&mut self, pass: &Pass, unit: Unit) {
         if self.options.trace >= Trace::Executions {
-            self.report.print(format_args!("; running {} on {unit}", pass.name));
+            self.report
+                .print(format_args!("; running {} on {unit}", pass.name));
         }
         if self.options.print_before.contains(&pass.name) {
             self.dump("before", pass, unit);
@@ -164,24 +211,38 @@ impl<'observe> Instruments<'observe> {
             self.report.add_timing(pass.name, Timing { runs: 1, time });
         }
         if options.trace >= Trace::Details {
-            let size: usize = unit.functions().iter().map(|func| func.instruction_count()).sum();
-            self.report.print(format_args!(";   changed: {changed:?}; instructions: {size}"));
+            let size: usize = unit
+                .functions()
+                .iter()
+                .map(|func| func.instruction_count())
+                .sum();
+            self.report.print(format_args!(
+                ";   changed: {changed:?}; instructions: {size}"
+            ));
         }
         let shows_change = options.print_changed && changed != Changed::Nothing;
         if shows_change || options.print_after_all || options.print_after.contains(&pass.name) {
             self.dump("after", pass, unit);
         }
-        if options.verify_each && let Err(error) = unit.verify() {
+        if options.verify_each
+            && let Err(error) = unit.verify()
+        {
             panic!("pass `{}` broke the IR {error}", pass.name);
         }
     }
 
     fn dump(&mut self, when: &str, pass: &Pass, unit: Unit) {
-        self.report.print(format_args!("; *** IR {when} {} on {unit} ***\n{}", pass.name, unit.text()));
+        self.report.print(format_args!(
+            "; *** IR {when} {} on {unit} ***\n{}",
+            pass.name,
+            unit.text()
+        ));
     }
 }
 
 fn panic_message(panic: &(dyn Any + Send)) -> &str {
     let owned = panic.downcast_ref::<String>().map(String::as_str);
-    owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message")
+    owned
+        .or(panic.downcast_ref::<&str>().copied())
+        .unwrap_or("no message")
 }

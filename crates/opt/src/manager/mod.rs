@@ -37,14 +37,23 @@ pub fn optimize_observed(
     options: &Options,
     observer: &mut dyn FnMut(Event),
 ) -> Report {
-    run(module, pipeline, Instruments::new(options, Some(observer as Observer)))
+    run(
+        module,
+        pipeline,
+        Instruments::new(options, Some(observer as Observer)),
+    )
 }
 
 fn run(module: &mut Module, pipeline: &Pipeline, mut instruments: Instruments) -> Report {
     if instruments.options.trace >= Trace::Structure {
         instruments.report.text += &pipeline.to_string();
     }
-    let mut manager = Manager { module, pipeline, instruments, histories: SecondaryMap::new() };
+    let mut manager = Manager {
+        module,
+        pipeline,
+        instruments,
+        histories: SecondaryMap::new(),
+    };
     manager.run_on_module(&pipeline.steps);
     let mut report = manager.instruments.report;
     report.print_tables();
@@ -68,10 +77,23 @@ impl Manager<'_, '_> {
         for stage in stages(steps) {
             match stage {
                 [Step::BottomUp(inner)] => self.run_bottom_up(inner),
-                [Step::Pass(Pass { run: Run::Component(_), .. })] => self.run_bottom_up(stage),
-                [Step::Pass(pass @ Pass { run: Run::Module(run), .. })] => self.run_module_pass(pass, *run),
+                [
+                    Step::Pass(Pass {
+                        run: Run::Component(_),
+                        ..
+                    }),
+                ] => self.run_bottom_up(stage),
+                [
+                    Step::Pass(
+                        pass @ Pass {
+                            run: Run::Module(run),
+                            ..
+                        },
+                    ),
+                ] => self.run_module_pass(pass, *run),
                 batch => {
-                    let functions: Vec<FuncId> = self.module.definitions().map(Function::id).collect();
+                    let functions: Vec<FuncId> =
+                        self.module.definitions().map(Function::id).collect();
                     self.run_batch(batch, &functions);
                 }
             }
@@ -85,7 +107,14 @@ impl Manager<'_, '_> {
         for layer in layers(self.module) {
             for stage in stages(steps) {
                 match stage {
-                    [Step::Pass(pass @ Pass { run: Run::Component(run), .. })] => {
+                    [
+                        Step::Pass(
+                            pass @ Pass {
+                                run: Run::Component(run),
+                                ..
+                            },
+                        ),
+                    ] => {
                         for members in &layer {
                             self.run_component_pass(pass, *run, members);
                         }
@@ -129,10 +158,17 @@ impl Manager<'_, '_> {
     fn run_batch(&mut self, steps: &[Step], functions: &[FuncId]) {
         let take = |&id: &FuncId| {
             let func = self.module.bodies[id].take()?;
-            Some(Job { func, history: std::mem::take(&mut self.histories[id]) })
+            Some(Job {
+                func,
+                history: std::mem::take(&mut self.histories[id]),
+            })
         };
         let mut jobs: Vec<Job> = functions.iter().filter_map(take).collect();
-        let batch = Batch { steps, loop_form: &self.pipeline.loop_form, symbols: &self.module.symbols };
+        let batch = Batch {
+            steps,
+            loop_form: &self.pipeline.loop_form,
+            symbols: &self.module.symbols,
+        };
         parallel::run_jobs(&batch, &mut jobs, &mut self.instruments);
         for job in jobs {
             self.histories[job.func.id()] = job.history;
@@ -149,7 +185,10 @@ fn layers(module: &Module) -> Vec<Vec<Vec<FuncId>>> {
     let mut layers: Vec<Vec<Vec<FuncId>>> = Vec::new();
     for members in graph.bottom_up() {
         let callees = members.iter().flat_map(|&member| graph.callees(member));
-        let layer = callees.filter_map(|&callee| layer_of[callee]).max().map_or(0, |below| below + 1);
+        let layer = callees
+            .filter_map(|&callee| layer_of[callee])
+            .max()
+            .map_or(0, |below| below + 1);
         for &member in members {
             layer_of[member] = Some(layer);
         }

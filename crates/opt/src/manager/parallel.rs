@@ -34,7 +34,12 @@ pub(super) fn run_jobs(batch: &Batch, jobs: &mut [Job], instruments: &mut Instru
         }
     };
     thread::scope(|scope| {
-        let spawn = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).ok();
+        let spawn = |_| {
+            thread::Builder::new()
+                .stack_size(STACK_BYTES)
+                .spawn_scoped(scope, work)
+                .ok()
+        };
         let workers: Vec<_> = (1..threads).filter_map(spawn).collect();
         work();
         for worker in workers {
@@ -48,10 +53,15 @@ pub(super) fn run_jobs(batch: &Batch, jobs: &mut [Job], instruments: &mut Instru
 
 fn thread_count(batch: &Batch, jobs: &[Job], instruments: &Instruments) -> usize {
     let instructions: usize = jobs.iter().map(|job| job.func.instruction_count()).sum();
-    let worthwhile = jobs.len().min(instructions * batch.steps.len() / WORK_PER_THREAD);
+    let worthwhile = jobs
+        .len()
+        .min(instructions * batch.steps.len() / WORK_PER_THREAD);
     if worthwhile <= 1 || instruments.needs_one_thread() {
         return 1;
     }
-    let allowed = instruments.options.threads.or_else(|| thread::available_parallelism().ok());
+    let allowed = instruments
+        .options
+        .threads
+        .or_else(|| thread::available_parallelism().ok());
     worthwhile.min(allowed.map_or(1, usize::from))
 }

@@ -33,13 +33,22 @@ pub(crate) enum Step {
 impl Pipeline {
     /// The pipeline that the options ask for: `-passes`, or else the standard one of their level.
     pub fn new(registry: &Registry, options: &Options) -> Result<Pipeline, ControlError> {
-        let parser = Parser { registry, options, level: None };
+        let parser = Parser {
+            registry,
+            options,
+            level: None,
+        };
         let steps = match &options.passes {
             Some(text) => parser.parse(text)?,
             None => parser.standard(options.level)?,
         };
-        let loop_form = ["loop-simplify", "lcssa"].iter().filter_map(|name| registry.find(name));
-        Ok(Pipeline { steps, loop_form: loop_form.copied().collect() })
+        let loop_form = ["loop-simplify", "lcssa"]
+            .iter()
+            .filter_map(|name| registry.find(name));
+        Ok(Pipeline {
+            steps,
+            loop_form: loop_form.copied().collect(),
+        })
     }
 
     pub fn append(&mut self, pass: Pass) {
@@ -60,7 +69,9 @@ impl Pipeline {
         if insert_beside(&mut self.steps, anchor, pass, side) {
             Ok(())
         } else {
-            Err(ControlError::BadPipeline(format!("`{anchor}` does not run")))
+            Err(ControlError::BadPipeline(format!(
+                "`{anchor}` does not run"
+            )))
         }
     }
 
@@ -94,7 +105,9 @@ fn insert_beside(steps: &mut Vec<Step>, anchor: &str, pass: Pass, side: Side) ->
             let is_clean_up = |step: &&Step| matches!(step, Step::IfChanged(_));
             let place = match side {
                 Side::Before => index,
-                Side::After => index + 1 + steps[index + 1..].iter().take_while(is_clean_up).count(),
+                Side::After => {
+                    index + 1 + steps[index + 1..].iter().take_while(is_clean_up).count()
+                }
             };
             steps.insert(place, Step::Pass(pass));
             return true;
@@ -108,7 +121,9 @@ impl Step {
         match self {
             Step::Pass(pass) => vec![pass],
             Step::Print(_) => Vec::new(),
-            Step::BottomUp(steps) | Step::IfChanged(steps) => steps.iter().flat_map(Step::passes).collect(),
+            Step::BottomUp(steps) | Step::IfChanged(steps) => {
+                steps.iter().flat_map(Step::passes).collect()
+            }
         }
     }
 
@@ -134,7 +149,9 @@ impl Step {
             Step::IfChanged(steps) => ("if-changed", steps),
         };
         writeln!(out, "{group}(")?;
-        steps.iter().try_for_each(|step| step.write(out, indent + 2))?;
+        steps
+            .iter()
+            .try_for_each(|step| step.write(out, indent + 2))?;
         writeln!(out, "{:indent$})", "")
     }
 }

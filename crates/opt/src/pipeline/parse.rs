@@ -24,13 +24,20 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
         .map(|line| line.split_once('#').map_or(line, |(code, _)| code))
         .flat_map(|line| line.split([' ', '\t', ',']))
         .flat_map(|word| word.split_inclusive(['(', ')']))
-        .flat_map(|word| word.strip_suffix(')').map_or([word, ""], |name| [name, ")"]))
+        .flat_map(|word| {
+            word.strip_suffix(')')
+                .map_or([word, ""], |name| [name, ")"])
+        })
         .filter(|word| !word.is_empty())
 }
 
 impl Parser<'_> {
     pub(super) fn standard(self, level: OptLevel) -> Result<Vec<Step>, ControlError> {
-        Parser { level: Some(level), ..self }.parse(STANDARD)
+        Parser {
+            level: Some(level),
+            ..self
+        }
+        .parse(STANDARD)
     }
 
     pub(super) fn parse(self, text: &str) -> Result<Vec<Step>, ControlError> {
@@ -44,7 +51,9 @@ impl Parser<'_> {
         depth: usize,
     ) -> Result<Vec<Step>, ControlError> {
         if depth > NESTING_LIMIT {
-            return Err(malformed(format!("groups nest more than {NESTING_LIMIT} deep")));
+            return Err(malformed(format!(
+                "groups nest more than {NESTING_LIMIT} deep"
+            )));
         }
         let mut steps = Vec::new();
         let mut previous_runs = true;
@@ -57,7 +66,9 @@ impl Parser<'_> {
                 Some("if-changed(") => {
                     let inner = self.sequence(words, depth + 1)?;
                     if !inner.iter().all(Step::is_local) {
-                        return Err(malformed("`if-changed` holds only function and loop passes"));
+                        return Err(malformed(
+                            "`if-changed` holds only function and loop passes",
+                        ));
                     }
                     steps.extend(previous_runs.then_some(Step::IfChanged(inner)));
                 }
@@ -79,7 +90,10 @@ impl Parser<'_> {
                 let pass = self.registry.find(word);
                 let pass = *pass.ok_or_else(|| ControlError::UnknownPass(word.to_owned()))?;
                 let in_level = |level| pass.lowest_level.is_some_and(|lowest| lowest <= level);
-                let runs = self.options.switch(pass.name).unwrap_or(self.level.is_none_or(in_level));
+                let runs = self
+                    .options
+                    .switch(pass.name)
+                    .unwrap_or(self.level.is_none_or(in_level));
                 Ok(Vec::from_iter(runs.then_some(Step::Pass(pass))))
             }
         }
@@ -87,10 +101,16 @@ impl Parser<'_> {
 }
 
 fn bottom_up(steps: Vec<Step>) -> Result<Step, ControlError> {
-    let is_component = |step: &Step| matches!(step, Step::Pass(pass) if matches!(pass.run, Run::Component(_)));
-    if steps.iter().all(|step| step.is_local() || is_component(step)) {
+    let is_component =
+        |step: &Step| matches!(step, Step::Pass(pass) if matches!(pass.run, Run::Component(_)));
+    if steps
+        .iter()
+        .all(|step| step.is_local() || is_component(step))
+    {
         Ok(Step::BottomUp(steps))
     } else {
-        Err(malformed("`bottom-up` holds only component, function and loop passes"))
+        Err(malformed(
+            "`bottom-up` holds only component, function and loop passes",
+        ))
     }
 }

@@ -17,6 +17,21 @@ pub(super) const STANDARD: &str = "
     infer-address-spaces, sroa, instcombine, simplifycfg
     infer-callee-spaces
     infer-address-spaces, instcombine
+
+    # Full unrolling makes indices constant, which turns local arrays into registers, and may give
+    # the loops inside constant trip counts in their turn.
+    loop-unroll-full, if-changed(simplifycfg, instcombine, sroa, instcombine,
+        loop-unroll-full, if-changed(simplifycfg, instcombine, sroa, instcombine,
+            loop-unroll-full, if-changed(simplifycfg, instcombine, sroa, instcombine)),
+        infer-address-spaces)
+
+    # The loops that are left. Rotation comes first, since a body that is sure to run can be hoisted from.
+    loop-rotate, licm, indvars, loop-deletion, simple-loop-unswitch, simplifycfg, instcombine
+    loop-unroll, if-changed(simplifycfg, instcombine)
+
+    # Addresses, once unrolling has shown which lie together.
+    separate-const-offset-from-gep, loop-reduce, slsr, nary-reassociate
+    simplifycfg, instcombine
     dce
     globaldce
 ";

@@ -24,7 +24,9 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     let mut changed = Changed::Nothing;
     // Promoting a pointer variable may leave what it pointed to with nothing but loads and stores.
     loop {
-        let ready: Vec<Value> = allocas.extract_if(.., |alloca| is_promotable(func, *alloca)).collect();
+        let ready: Vec<Value> = allocas
+            .extract_if(.., |alloca| is_promotable(func, *alloca))
+            .collect();
         if ready.is_empty() {
             return changed;
         }
@@ -39,7 +41,9 @@ pub fn is_promotable(func: &Function, alloca: Value) -> bool {
     func.uses(alloca).iter().all(|usage| {
         let ty = match func.view(usage.user) {
             (Op::Load(access), _) if access.is_plain() => func.ty(usage.user),
-            (Op::Store(access), &[_, value]) if access.is_plain() && usage.index == 0 => func.ty(value),
+            (Op::Store(access), &[_, value]) if access.is_plain() && usage.index == 0 => {
+                func.ty(value)
+            }
             _ => return pointers::is_lifetime_marker(func, usage.user),
         };
         *common.get_or_insert(ty) == ty
@@ -56,7 +60,16 @@ pub fn promote(func: &mut Function, analyses: &mut Analyses, allocas: &[Value]) 
         analyses.invalidate(changed);
         dominators = analyses.dominators(func);
     }
-    let mut promoter = Promoter { func, variable_of: SecondaryMap::new(), variables: Vec::new(), definitions: Vec::new(), planned_in: SecondaryMap::new(), undo: Vec::new(), built_phis: Vec::new(), spent: Vec::new() };
+    let mut promoter = Promoter {
+        func,
+        variable_of: SecondaryMap::new(),
+        variables: Vec::new(),
+        definitions: Vec::new(),
+        planned_in: SecondaryMap::new(),
+        undo: Vec::new(),
+        built_phis: Vec::new(),
+        spent: Vec::new(),
+    };
     for &alloca in allocas {
         promoter.add_variable(alloca, analyses);
     }
@@ -105,22 +118,35 @@ struct Promoter<'func> {
 impl Promoter<'_> {
     fn add_variable(&mut self, alloca: Value, analyses: &mut Analyses) {
         let (func, variable) = (&*self.func, self.variables.len());
-        let load = func.users(alloca).find(|&user| matches!(func.op(user), Op::Load(_)));
+        let load = func
+            .users(alloca)
+            .find(|&user| matches!(func.op(user), Op::Load(_)));
         let mut defining: SmallVec<[Block; 8]> = func
             .users(alloca)
-            .filter(|&user| matches!(func.op(user), Op::Store(_) | Op::Intrinsic(Intrinsic::LifetimeStart)))
+            .filter(|&user| {
+                matches!(
+                    func.op(user),
+                    Op::Store(_) | Op::Intrinsic(Intrinsic::LifetimeStart)
+                )
+            })
             .map(|user| func.parent(user))
             .filter(|&block| block != func.entry())
             .collect();
         defining.dedup();
         let joins = match load {
-            Some(_) if !defining.is_empty() && !is_local_to_a_block(func, alloca) => analyses.frontiers(func).iterated(defining),
+            Some(_) if !defining.is_empty() && !is_local_to_a_block(func, alloca) => {
+                analyses.frontiers(func).iterated(defining)
+            }
             _ => Vec::new(),
         };
         let ty = load.map_or(Type::Void, |load| func.ty(load));
         self.variable_of[alloca] = Some(variable as u32);
         let current = self.add_definition(variable, None, Kind::Unset(alloca));
-        self.variables.push(Variable { alloca, ty, current });
+        self.variables.push(Variable {
+            alloca,
+            ty,
+            current,
+        });
         for join in joins {
             let phi = self.add_definition(variable, None, Kind::Phi(join, SmallVec::new()));
             self.planned_in[join].push(phi);
@@ -128,19 +154,26 @@ impl Promoter<'_> {
     }
 
     fn add_definition(&mut self, variable: usize, value: Option<Value>, kind: Kind) -> usize {
-        self.definitions.push(Definition { variable, value: value.into(), kind });
+        self.definitions.push(Definition {
+            variable,
+            value: value.into(),
+            kind,
+        });
         self.definitions.len() - 1
     }
 
     fn make_current(&mut self, definition: usize) {
         let variable = &mut self.variables[self.definitions[definition].variable];
-        self.undo.push(std::mem::replace(&mut variable.current, definition));
+        self.undo
+            .push(std::mem::replace(&mut variable.current, definition));
     }
 
     fn rename(&mut self, dominators: &DominatorTree) {
         let mut ancestors: Vec<(Block, usize)> = Vec::new();
         for &block in dominators.preorder() {
-            while let Some((_, mark)) = ancestors.pop_if(|(above, _)| !dominators.dominates(*above, block)) {
+            while let Some((_, mark)) =
+                ancestors.pop_if(|(above, _)| !dominators.dominates(*above, block))
+            {
                 for hidden in self.undo.drain(mark..).rev() {
                     self.variables[self.definitions[hidden].variable].current = hidden;
                 }
@@ -217,7 +250,9 @@ impl Promoter<'_> {
         let mut next = 0;
         while let Some(&index) = self.built_phis.get(next) {
             let phi = self.value_of(index);
-            if let Kind::Phi(_, inputs) = std::mem::replace(&mut self.definitions[index].kind, Kind::Stored) {
+            if let Kind::Phi(_, inputs) =
+                std::mem::replace(&mut self.definitions[index].kind, Kind::Stored)
+            {
                 for (predecessor, definition) in inputs {
                     let input = self.value_of(definition);
                     self.func.add_phi_input(phi, predecessor, input);
@@ -230,12 +265,22 @@ impl Promoter<'_> {
     /// Erases the allocas, and the phis that merge only one value.
     fn clean_up(self) {
         let func = self.func;
-        for inst in self.spent.into_iter().chain(self.variables.iter().map(|variable| variable.alloca)) {
+        for inst in self
+            .spent
+            .into_iter()
+            .chain(self.variables.iter().map(|variable| variable.alloca))
+        {
             func.erase(inst);
         }
-        let mut phis: Vec<Value> = self.built_phis.iter().filter_map(|&index| self.definitions[index].value.expand()).collect();
+        let mut phis: Vec<Value> = self
+            .built_phis
+            .iter()
+            .filter_map(|&index| self.definitions[index].value.expand())
+            .collect();
         while let Some(phi) = phis.pop() {
-            if func.is_placed(phi) && let Some(simpler) = simplify(func, phi) {
+            if func.is_placed(phi)
+                && let Some(simpler) = simplify(func, phi)
+            {
                 phis.extend(func.users(phi).filter(|&user| func.op(user) == Op::Phi));
                 func.replace(phi, simpler);
             }
@@ -248,9 +293,22 @@ impl Promoter<'_> {
 fn is_local_to_a_block(func: &Function, alloca: Value) -> bool {
     let earlier = |one: Value, other: Value| {
         let is_same_block = func.parent(one) == func.parent(other);
-        is_same_block.then(|| if func.comes_before(one, other) { one } else { other })
+        is_same_block.then(|| {
+            if func.comes_before(one, other) {
+                one
+            } else {
+                other
+            }
+        })
     };
     let mut users = func.users(alloca);
-    let first = users.next().and_then(|first| users.try_fold(first, earlier));
-    first.is_some_and(|first| matches!(func.op(first), Op::Store(_) | Op::Intrinsic(Intrinsic::LifetimeStart)))
+    let first = users
+        .next()
+        .and_then(|first| users.try_fold(first, earlier));
+    first.is_some_and(|first| {
+        matches!(
+            func.op(first),
+            Op::Store(_) | Op::Intrinsic(Intrinsic::LifetimeStart)
+        )
+    })
 }

@@ -9,6 +9,16 @@ pub mod sroa;
 use crate::{Pass, Run};
 
 pub(crate) const PASSES: &[Pass] = &[
-    Pass::new("mem2reg", Run::Function(mem2reg::run), "Turns scalar variables into SSA values").idempotent(),
-    Pass::new("sroa", Run::Function(sroa::run), "Splits structs and arrays into scalars, and turns those into SSA values").idempotent(),
+    Pass::new(
+        "mem2reg",
+        Run::Function(mem2reg::run),
+        "Turns scalar variables into SSA values",
+    )
+    .idempotent(),
+    Pass::new(
+        "sroa",
+        Run::Function(sroa::run),
+        "Splits structs and arrays into scalars, and turns those into SSA values",
+    )
+    .idempotent(),
 ];

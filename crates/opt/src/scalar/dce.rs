@@ -9,7 +9,10 @@ use smallvec::SmallVec;
 use warpcc_ir::{Function, Symbols, Value};
 
 pub fn run(func: &mut Function, context: &mut Context) -> Changed {
-    let unused: Vec<Value> = func.all_insts().filter(|&inst| !func.is_used(inst)).collect();
+    let unused: Vec<Value> = func
+        .all_insts()
+        .filter(|&inst| !func.is_used(inst))
+        .collect();
     let removed = erase_if_dead(func, context.symbols, unused);
     context.log.add("instructions removed", removed);
     Changed::instructions_if(removed > 0)
@@ -21,7 +24,11 @@ pub fn is_dead(func: &Function, symbols: &Symbols, value: Value) -> bool {
 }
 
 /// Erases those of `candidates` that are dead, and whatever dies with them. Returns how many went.
-pub fn erase_if_dead(func: &mut Function, symbols: &Symbols, candidates: impl IntoIterator<Item = Value>) -> usize {
+pub fn erase_if_dead(
+    func: &mut Function,
+    symbols: &Symbols,
+    candidates: impl IntoIterator<Item = Value>,
+) -> usize {
     let mut worklist: SmallVec<[Value; 16]> = candidates.into_iter().collect();
     let mut removed = 0;
     while let Some(value) = worklist.pop() {

@@ -5,6 +5,9 @@ pub mod speculate;
 
 use crate::{Pass, Run};
 
-pub(crate) const PASSES: &[Pass] = &[
-    Pass::new("dce", Run::Function(dce::run), "Removes instructions that nothing uses").idempotent(),
-];
+pub(crate) const PASSES: &[Pass] = &[Pass::new(
+    "dce",
+    Run::Function(dce::run),
+    "Removes instructions that nothing uses",
+)
+.idempotent()];

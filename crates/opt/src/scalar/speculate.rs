@@ -16,8 +16,17 @@ const REMAINDER_LIMIT: usize = 5;
 
 pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     let mut hoisted = 0;
-    for block in context.analyses.dominators(func).reverse_post_order().iter().rev().copied() {
-        let &[head] = func.predecessors(block) else { continue };
+    for block in context
+        .analyses
+        .dominators(func)
+        .reverse_post_order()
+        .iter()
+        .rev()
+        .copied()
+    {
+        let &[head] = func.predecessors(block) else {
+            continue;
+        };
         if !rejoins_its_sibling(func, head, block) {
             continue;
         }
@@ -38,7 +47,8 @@ fn rejoins_its_sibling(func: &Function, head: Block, block: Block) -> bool {
 fn hoistable(func: &Function, symbols: &Symbols, block: Block) -> Option<Vec<Value>> {
     let (mut chosen, mut spent, mut remaining) = (Vec::new(), 0, 0);
     for inst in func.insts(block) {
-        let is_ready = |operand: &Value| func.block_of(*operand) != Some(block) || chosen.contains(operand);
+        let is_ready =
+            |operand: &Value| func.block_of(*operand) != Some(block) || chosen.contains(operand);
         match cost(func, symbols, inst).filter(|_| func.operands(inst).iter().all(is_ready)) {
             Some(cost) => {
                 spent += cost;
@@ -56,18 +66,35 @@ fn hoistable(func: &Function, symbols: &Symbols, block: Block) -> Option<Vec<Val
 /// Roughly how many simple instructions it costs to run `inst` where it may not be needed. `None`
 /// if that is unsafe, or is never worth it.
 pub fn cost(func: &Function, symbols: &Symbols, inst: Value) -> Option<u32> {
-    use Intrinsic::{Abs, CopySign, FAbs, Fma, MaxNum, MinNum, ReadRegister, SMax, SMin, UMax, UMin};
+    use Intrinsic::{
+        Abs, CopySign, FAbs, Fma, MaxNum, MinNum, ReadRegister, SMax, SMin, UMax, UMin,
+    };
     if !func.is_speculatable(inst, symbols) {
         return None;
     }
     let is_double = func.ty(inst) == Type::F64;
     match func.view(inst) {
-        (Op::BITCAST | Op::TRUNC | Op::Freeze | Op::ExtractLane(_) | Op::InsertLane(_) | Op::Extract(_), _) => Some(0),
-        (Op::Cast(CastOp::PtrToInt | CastOp::IntToPtr) | Op::Intrinsic(ReadRegister(_)), _) => Some(0),
+        (
+            Op::BITCAST
+            | Op::TRUNC
+            | Op::Freeze
+            | Op::ExtractLane(_)
+            | Op::InsertLane(_)
+            | Op::Extract(_),
+            _,
+        ) => Some(0),
+        (Op::Cast(CastOp::PtrToInt | CastOp::IntToPtr) | Op::Intrinsic(ReadRegister(_)), _) => {
+            Some(0)
+        }
         (Op::Binary(BinaryOp::FDiv), _) => None,
         (Op::Binary(op), _) if op.is_division() => Some(4),
         (Op::Binary(_) | Op::Intrinsic(Fma), _) if is_double => Some(2),
-        (Op::Intrinsic(Fma | FAbs | CopySign | MinNum | MaxNum | SMin | SMax | UMin | UMax | Abs), _) => Some(1),
+        (
+            Op::Intrinsic(
+                Fma | FAbs | CopySign | MinNum | MaxNum | SMin | SMax | UMin | UMax | Abs,
+            ),
+            _,
+        ) => Some(1),
         (Op::Intrinsic(Intrinsic::Sqrt | Intrinsic::Rounded(..)), _) => None,
         (Op::Intrinsic(_), _) => Some(3),
         _ => Some(1),

@@ -30,7 +30,13 @@ pub(super) fn run(module: &mut Module, context: &mut ModuleContext) -> Changed {
     changed
 }
 
-fn common_space(module: &Module, callers: &Callers, id: FuncId, index: usize, inferences: &mut FxHashMap<FuncId, Inference>) -> Option<Space> {
+fn common_space(
+    module: &Module,
+    callers: &Callers,
+    id: FuncId,
+    index: usize,
+    inferences: &mut FxHashMap<FuncId, Inference>,
+) -> Option<Space> {
     let declared = module.symbols[id].signature.params[index];
     if declared.ty != Type::PTR || declared.by_value.is_some() {
         return None;
@@ -43,7 +49,12 @@ fn common_space(module: &Module, callers: &Callers, id: FuncId, index: usize, in
         let is_own = |origins: &[_]| site.caller == id && origins == [caller.params()[index]];
         if !pointers::origins(caller, argument).is_some_and(|origins| is_own(&origins)) {
             let infer = || Inference::run(caller, &module.symbols, &caller.reverse_post_order());
-            common = common.meet(inferences.entry(site.caller).or_insert_with(infer).of(caller, argument));
+            common = common.meet(
+                inferences
+                    .entry(site.caller)
+                    .or_insert_with(infer)
+                    .of(caller, argument),
+            );
         }
     }
     common.specific().filter(|&space| space != Space::Param)

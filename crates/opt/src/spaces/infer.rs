@@ -23,7 +23,9 @@ impl Fact {
     pub(super) fn meet(self, other: Fact) -> Fact {
         match (self, other) {
             (Fact::Unseen, fact) | (fact, Fact::Unseen) => fact,
-            (Fact::Null, Fact::In(Space::Global)) | (Fact::In(Space::Global), Fact::Null) => Fact::In(Space::Global),
+            (Fact::Null, Fact::In(Space::Global)) | (Fact::In(Space::Global), Fact::Null) => {
+                Fact::In(Space::Global)
+            }
             _ if self == other => self,
             _ => Fact::UNKNOWN,
         }
@@ -46,15 +48,26 @@ pub(super) struct Inference {
 impl Inference {
     pub(super) fn run(func: &Function, symbols: &Symbols, order: &[Block]) -> Inference {
         let insts = order.iter().flat_map(|&block| func.insts(block));
-        let pointers: Vec<Value> = func.params().iter().copied().chain(insts).filter(|&value| func.ty(value) == Type::PTR).collect();
+        let pointers: Vec<Value> = func
+            .params()
+            .iter()
+            .copied()
+            .chain(insts)
+            .filter(|&value| func.ty(value) == Type::PTR)
+            .collect();
         let mut worklist: Vec<Value> = pointers.iter().rev().copied().collect();
-        let mut inference = Inference { facts: SecondaryMap::new(), pointers };
+        let mut inference = Inference {
+            facts: SecondaryMap::new(),
+            pointers,
+        };
         while let Some(pointer) = worklist.pop() {
             let old = inference.facts[pointer];
             let new = old.meet(inference.evaluate(func, symbols, pointer));
             if new != old {
                 inference.facts[pointer] = new;
-                let is_affected = |&user: &Value| func.ty(user) == Type::PTR && (inference.facts[user] != Fact::UNKNOWN);
+                let is_affected = |&user: &Value| {
+                    func.ty(user) == Type::PTR && (inference.facts[user] != Fact::UNKNOWN)
+                };
                 worklist.extend(func.users(pointer).filter(is_affected));
             }
         }
@@ -74,10 +87,12 @@ impl Inference {
         let declaration = &symbols[func.id()];
         match func.view(pointer) {
             (Op::Alloca { .. }, _) => Fact::In(Space::Local),
-            (Op::Param(index), _) if declaration.is_kernel => match declaration.signature.params[index as usize].by_value {
-                Some(_) => Fact::In(Space::Param),
-                None => Fact::In(Space::Global),
-            },
+            (Op::Param(index), _) if declaration.is_kernel => {
+                match declaration.signature.params[index as usize].by_value {
+                    Some(_) => Fact::In(Space::Param),
+                    None => Fact::In(Space::Global),
+                }
+            }
             (Op::Load(_), &[address]) if declaration.is_kernel => match self.of(func, address) {
                 Fact::Unseen => Fact::Unseen,
                 Fact::In(Space::Param) => Fact::In(Space::Global),
@@ -85,7 +100,10 @@ impl Inference {
             },
             _ => {
                 let sources = pointers::sources(func, pointer).iter();
-                sources.map(|&source| self.of(func, source)).reduce(Fact::meet).unwrap_or(Fact::UNKNOWN)
+                sources
+                    .map(|&source| self.of(func, source))
+                    .reduce(Fact::meet)
+                    .unwrap_or(Fact::UNKNOWN)
             }
         }
     }

@@ -18,8 +18,17 @@ use crate::{Changed, Context, Pass, Run};
 use warpcc_ir::Function;
 
 pub(crate) const PASSES: &[Pass] = &[
-    Pass::new("infer-address-spaces", Run::Function(run), "Turns generic pointers into global, shared, constant, local and parameter ones").idempotent(),
-    Pass::new("infer-callee-spaces", Run::Module(calls::run), "Tells a function that is not inlined which spaces its callers' pointers are in"),
+    Pass::new(
+        "infer-address-spaces",
+        Run::Function(run),
+        "Turns generic pointers into global, shared, constant, local and parameter ones",
+    )
+    .idempotent(),
+    Pass::new(
+        "infer-callee-spaces",
+        Run::Module(calls::run),
+        "Tells a function that is not inlined which spaces its callers' pointers are in",
+    ),
 ];
 
 pub fn run(func: &mut Function, context: &mut Context) -> Changed {
@@ -30,6 +39,8 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     }
     let spaces = infer::Inference::run(func, context.symbols, order.reverse_post_order());
     let accesses = rewrite::apply(func, context.symbols, &spaces);
-    context.log.add("accesses given a space", accesses.unwrap_or(0));
+    context
+        .log
+        .add("accesses given a space", accesses.unwrap_or(0));
     changed | Changed::instructions_if(accesses.is_some())
 }

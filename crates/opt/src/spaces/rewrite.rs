@@ -10,11 +10,25 @@ use smallvec::SmallVec;
 use warpcc_ir::{Builder, Function, Op, Position, Space, Symbols, Type, Use, Value};
 
 /// Returns how many accesses it gave a space, or `None` if nothing changed at all.
-pub(super) fn apply(func: &mut Function, symbols: &Symbols, inference: &Inference) -> Option<usize> {
+pub(super) fn apply(
+    func: &mut Function,
+    symbols: &Symbols,
+    inference: &Inference,
+) -> Option<usize> {
     let known = |&pointer: &Value| Some((pointer, inference.of(func, pointer).specific()?));
     let pointers: Vec<(Value, Space)> = inference.pointers.iter().filter_map(known).collect();
-    let mut rewriter = Rewriter { func, inference, twins: SecondaryMap::new(), accesses: 0, changed: false };
-    let derived: Vec<(Value, Space)> = pointers.iter().copied().filter(|&(pointer, _)| is_derived(rewriter.func, pointer)).collect();
+    let mut rewriter = Rewriter {
+        func,
+        inference,
+        twins: SecondaryMap::new(),
+        accesses: 0,
+        changed: false,
+    };
+    let derived: Vec<(Value, Space)> = pointers
+        .iter()
+        .copied()
+        .filter(|&(pointer, _)| is_derived(rewriter.func, pointer))
+        .collect();
     for &(pointer, space) in &derived {
         rewriter.create_twin(pointer, space);
     }
@@ -28,13 +42,20 @@ pub(super) fn apply(func: &mut Function, symbols: &Symbols, inference: &Inferenc
         rewriter.retire(pointer);
     }
     let (changed, accesses) = (rewriter.changed || !derived.is_empty(), rewriter.accesses);
-    dce::erase_if_dead(func, symbols, pointers.into_iter().map(|(pointer, _)| pointer));
+    dce::erase_if_dead(
+        func,
+        symbols,
+        pointers.into_iter().map(|(pointer, _)| pointer),
+    );
     changed.then_some(accesses)
 }
 
 /// Whether the instruction itself can be redone in another space. A parameter or a load needs a cast.
 fn is_derived(func: &Function, pointer: Value) -> bool {
-    matches!(func.op(pointer), Op::Alloca { .. } | Op::PtrAdd | Op::Select | Op::Phi)
+    matches!(
+        func.op(pointer),
+        Op::Alloca { .. } | Op::PtrAdd | Op::Select | Op::Phi
+    )
 }
 
 struct Rewriter<'pass> {
@@ -48,7 +69,9 @@ struct Rewriter<'pass> {
 impl Rewriter<'_> {
     /// The operands come later, since a phi may use pointers that are defined after it.
     fn create_twin(&mut self, pointer: Value, space: Space) {
-        let twin = self.func.create(self.func.op(pointer), Type::Ptr(space), &[]);
+        let twin = self
+            .func
+            .create(self.func.op(pointer), Type::Ptr(space), &[]);
         self.func.set_location(twin, self.func.location(pointer));
         self.func.inherit_name(twin, pointer);
         self.func.place(twin, Position::Before(pointer));
@@ -77,7 +100,10 @@ impl Rewriter<'_> {
     /// The same pointer in `space`. What is cast may also be null or unset, and so suit any space.
     fn twin(&mut self, pointer: Value, space: Space) -> Value {
         let is_in_space = |func: &Function, value| func.ty(value) == Type::Ptr(space);
-        if let Some(twin) = self.twins[pointer].expand().filter(|&twin| is_in_space(self.func, twin)) {
+        if let Some(twin) = self.twins[pointer]
+            .expand()
+            .filter(|&twin| is_in_space(self.func, twin))
+        {
             return twin;
         }
         let twin = match self.func.view(pointer) {
@@ -98,7 +124,10 @@ impl Rewriter<'_> {
                 self.accesses += usize::from(is_access);
                 self.changed = true;
             } else if let (Op::ICmp(_), &[left, right]) = func.view(user)
-                && [left, right].iter().all(|&side| func.ty(side) == Type::PTR && self.inference.of(func, side).specific() == Some(space))
+                && [left, right].iter().all(|&side| {
+                    func.ty(side) == Type::PTR
+                        && self.inference.of(func, side).specific() == Some(space)
+                })
             {
                 for (index, side) in [left, right].into_iter().enumerate() {
                     let twin = self.twin(side, space);
@@ -111,7 +140,9 @@ impl Rewriter<'_> {
 
     /// Turns the generic original into a cast of its twin, which goes if nothing needs it.
     fn retire(&mut self, pointer: Value) {
-        let Some(twin) = self.twins[pointer].expand() else { return };
+        let Some(twin) = self.twins[pointer].expand() else {
+            return;
+        };
         let was_phi = self.func.op(pointer) == Op::Phi;
         self.func.rewrite(pointer, Op::SPACE_CAST, &[twin]);
         if was_phi {
@@ -121,8 +152,15 @@ impl Rewriter<'_> {
             let position = Builder::after(self.func, last_phi).position;
             self.func.place(pointer, position);
         }
-        let is_round_trip = |&user: &Value| self.func.op(user) == Op::SPACE_CAST && self.func.ty(user) == self.func.ty(twin);
-        for cast in self.func.users(pointer).filter(is_round_trip).collect::<Vec<_>>() {
+        let is_round_trip = |&user: &Value| {
+            self.func.op(user) == Op::SPACE_CAST && self.func.ty(user) == self.func.ty(twin)
+        };
+        for cast in self
+            .func
+            .users(pointer)
+            .filter(is_round_trip)
+            .collect::<Vec<_>>()
+        {
             self.func.replace(cast, twin);
         }
     }

@@ -86,14 +86,19 @@ pub fn is_plain_read(func: &Function, usage: Use) -> bool {
 /// Whether a use of a pointer is the address of an access, which keeps no copy of the pointer.
 pub fn is_address(func: &Function, usage: Use) -> bool {
     match func.op(usage.user) {
-        Op::Load(_) | Op::Store(_) | Op::AtomicRmw(..) | Op::CmpXchg(_) | Op::MemSet { .. } => usage.index == 0,
+        Op::Load(_) | Op::Store(_) | Op::AtomicRmw(..) | Op::CmpXchg(_) | Op::MemSet { .. } => {
+            usage.index == 0
+        }
         Op::MemCopy { .. } => usage.index <= 1,
         _ => false,
     }
 }
 
 pub fn is_lifetime_marker(func: &Function, inst: Value) -> bool {
-    matches!(func.op(inst), Op::Intrinsic(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd))
+    matches!(
+        func.op(inst),
+        Op::Intrinsic(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd)
+    )
 }
 
 pub fn is_alloca(func: &Function, value: Value) -> bool {
@@ -101,7 +106,9 @@ pub fn is_alloca(func: &Function, value: Value) -> bool {
 }
 
 pub fn allocas(func: &Function) -> Vec<Value> {
-    func.insts(func.entry()).filter(|&inst| is_alloca(func, inst)).collect()
+    func.insts(func.entry())
+        .filter(|&inst| is_alloca(func, inst))
+        .collect()
 }
 
 /// The size and alignment of the object that `base` is the address of.
@@ -116,10 +123,17 @@ pub fn object_shape(func: &Function, symbols: &Symbols, base: Value) -> Option<(
 }
 
 /// Whether so many bytes, so aligned, can always be read at `pointer` without a fault.
-pub fn is_dereferenceable(func: &Function, symbols: &Symbols, pointer: Value, bytes: u64, align: Align) -> bool {
+pub fn is_dereferenceable(
+    func: &Function,
+    symbols: &Symbols,
+    pointer: Value,
+    bytes: u64,
+    align: Align,
+) -> bool {
     let (base, offset) = base_and_offset(func, pointer);
     object_shape(func, symbols, base).is_some_and(|(size, base_align)| {
-        let is_inside = u64::try_from(offset).is_ok_and(|start| start.saturating_add(bytes) <= size);
+        let is_inside =
+            u64::try_from(offset).is_ok_and(|start| start.saturating_add(bytes) <= size);
         is_inside && base_align.at_offset(offset) >= align
     })
 }

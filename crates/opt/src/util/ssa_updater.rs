@@ -26,12 +26,22 @@ pub struct SsaUpdater {
 impl SsaUpdater {
     pub fn new(ty: Type) -> SsaUpdater {
         let (at_end, at_start, replaced) = Default::default();
-        SsaUpdater { ty, name: None, at_end, at_start, replaced, phis: Vec::new() }
+        SsaUpdater {
+            ty,
+            name: None,
+            at_end,
+            at_start,
+            replaced,
+            phis: Vec::new(),
+        }
     }
 
     /// A variable with the type and the name of `value`, and no definitions yet.
     pub fn like(func: &Function, value: Value) -> SsaUpdater {
-        SsaUpdater { name: func.name(value).cloned(), ..SsaUpdater::new(func.ty(value)) }
+        SsaUpdater {
+            name: func.name(value).cloned(),
+            ..SsaUpdater::new(func.ty(value))
+        }
     }
 
     /// Says that the variable holds `value` at the end of `block`.
@@ -46,11 +56,12 @@ impl SsaUpdater {
         let comes_later = |&definition: &Value| {
             func.block_of(definition) == Some(block) && !func.comes_before(definition, usage.user)
         };
-        let value = if func.op(usage.user) != Op::Phi && self.at_end.get(&block).is_some_and(comes_later) {
-            self.value_at_start(func, block)
-        } else {
-            self.value_at_end(func, block)
-        };
+        let value =
+            if func.op(usage.user) != Op::Phi && self.at_end.get(&block).is_some_and(comes_later) {
+                self.value_at_start(func, block)
+            } else {
+                self.value_at_end(func, block)
+            };
         func.set_use(usage, value);
     }
 
@@ -74,7 +85,9 @@ impl SsaUpdater {
         let value = self.walk_back(func, block);
         let mut next = first_new;
         while let Some(&phi) = self.phis.get(next) {
-            for predecessor in SmallVec::<[Block; 4]>::from_slice(func.predecessors(func.parent(phi))) {
+            for predecessor in
+                SmallVec::<[Block; 4]>::from_slice(func.predecessors(func.parent(phi)))
+            {
                 let defined = self.at_end.get(&predecessor).copied();
                 let input = defined.unwrap_or_else(|| self.walk_back(func, predecessor));
                 func.add_phi_input(phi, predecessor, input);
@@ -108,7 +121,8 @@ impl SsaUpdater {
                 break defined;
             }
         };
-        self.at_start.extend(path.into_iter().map(|block| (block, value)));
+        self.at_start
+            .extend(path.into_iter().map(|block| (block, value)));
         value
     }
 
@@ -126,13 +140,16 @@ impl SsaUpdater {
         let new = self.phis.split_off(first_new);
         let mut worklist = new.clone();
         while let Some(phi) = worklist.pop() {
-            if func.is_placed(phi) && let Some(only) = sole_phi_input(func, phi) {
+            if func.is_placed(phi)
+                && let Some(only) = sole_phi_input(func, phi)
+            {
                 worklist.extend(func.users(phi));
                 func.replace(phi, only);
                 self.replaced.insert(phi, only);
             }
         }
-        self.phis.extend(new.into_iter().filter(|&phi| func.is_placed(phi)));
+        self.phis
+            .extend(new.into_iter().filter(|&phi| func.is_placed(phi)));
     }
 
     fn resolve(&self, mut value: Value) -> Value {

@@ -5,16 +5,28 @@ use crate::{
     util::pointers,
 };
 use std::cmp::Ordering;
-use warpcc_ir::{BinaryOp, Constant, Flags, FloatPredicate, Function, Int, IntPredicate, Intrinsic, Op, Type, Value};
+use warpcc_ir::{
+    BinaryOp, Constant, Flags, FloatPredicate, Function, Int, IntPredicate, Intrinsic, Op, Type,
+    Value,
+};
 
 /// How deep an implication is followed through `&&`, `||` and `!`.
 const IMPLICATION_DEPTH: u32 = 3;
 
-pub(super) fn integers(func: &mut Function, predicate: IntPredicate, left: Value, right: Value) -> Option<Value> {
-    if let Some(constant) = as_bool(func, right) && predicate.is_equality() && constant == (predicate == IntPredicate::Eq) {
+pub(super) fn integers(
+    func: &mut Function,
+    predicate: IntPredicate,
+    left: Value,
+    right: Value,
+) -> Option<Value> {
+    if let Some(constant) = as_bool(func, right)
+        && predicate.is_equality()
+        && constant == (predicate == IntPredicate::Eq)
+    {
         return Some(left);
     }
-    let answer = decide(func, predicate, left, right).or_else(|| decide(func, predicate.swapped(), right, left))?;
+    let answer = decide(func, predicate, left, right)
+        .or_else(|| decide(func, predicate.swapped(), right, left))?;
     Some(func.bool(answer))
 }
 
@@ -23,25 +35,37 @@ fn decide(func: &Function, predicate: IntPredicate, left: Value, right: Value) -
         return Some(predicate.holds_for(Ordering::Equal));
     }
     if func.ty(left).is_pointer() {
-        return pointer_equality(func, left, right).filter(|_| predicate.is_equality()).map(|equal| equal == (predicate == IntPredicate::Eq));
+        return pointer_equality(func, left, right)
+            .filter(|_| predicate.is_equality())
+            .map(|equal| equal == (predicate == IntPredicate::Eq));
     }
     match func.as_int(right) {
         Some(constant) => {
             let everything = Region::of(IntPredicate::Uge, constant.with_value(0));
             everything.decides(Region::of(predicate, constant))
         }
-        None => predicate_implies(known_relation(func, left, right, predicate.is_signed())?, predicate),
+        None => predicate_implies(
+            known_relation(func, left, right, predicate.is_signed())?,
+            predicate,
+        ),
     }
 }
 
 /// What the definition of `left` says of how it stands to `right`.
-fn known_relation(func: &Function, left: Value, right: Value, signed: bool) -> Option<IntPredicate> {
+fn known_relation(
+    func: &Function,
+    left: Value,
+    right: Value,
+    signed: bool,
+) -> Option<IntPredicate> {
     use IntPredicate::*;
     let op = func.op(left);
     let other = other_operand(func, left, op, right)?;
     match op {
         Op::ADD => match func.as_int(other).filter(|step| !step.is_zero())? {
-            step if signed && has(func, left, Flags::NSW) => Some(if step.is_negative() { Slt } else { Sgt }),
+            step if signed && has(func, left, Flags::NSW) => {
+                Some(if step.is_negative() { Slt } else { Sgt })
+            }
             _ => Some(if has(func, left, Flags::NUW) { Ugt } else { Ne }),
         },
         Op::Binary(BinaryOp::URem) if func.operand(left, 1) == right => Some(Ult),
@@ -58,21 +82,32 @@ fn known_relation(func: &Function, left: Value, right: Value, signed: bool) -> O
 fn pointer_equality(func: &Function, left: Value, right: Value) -> Option<bool> {
     let (base, offset) = pointers::base_and_offset(func, left);
     if func.constant(right) == Some(Constant::Zero) {
-        let is_variable = pointers::is_alloca(func, base) || matches!(func.constant(base), Some(Constant::Address(_)));
+        let is_variable = pointers::is_alloca(func, base)
+            || matches!(func.constant(base), Some(Constant::Address(_)));
         return (is_variable && offset >= 0 && func.ty(left) == Type::PTR).then_some(false);
     }
     let (other_base, other_offset) = pointers::base_and_offset(func, right);
     (base == other_base).then_some(offset == other_offset)
 }
 
-pub(super) fn floats(func: &mut Function, predicate: FloatPredicate, left: Value, right: Value) -> Option<Value> {
+pub(super) fn floats(
+    func: &mut Function,
+    predicate: FloatPredicate,
+    left: Value,
+    right: Value,
+) -> Option<Value> {
     let is_nan = |value| func.as_float(value).is_some_and(f64::is_nan);
     let outcomes: &[Option<Ordering>] = if is_nan(left) || is_nan(right) {
         &[None]
     } else if left == right {
         &[None, Some(Ordering::Equal)]
     } else {
-        &[None, Some(Ordering::Less), Some(Ordering::Equal), Some(Ordering::Greater)]
+        &[
+            None,
+            Some(Ordering::Less),
+            Some(Ordering::Equal),
+            Some(Ordering::Greater),
+        ]
     };
     let answer = unanimous(outcomes.iter().map(|&outcome| predicate.holds_for(outcome)))?;
     Some(func.bool(answer))
@@ -84,10 +119,19 @@ fn unanimous(mut answers: impl Iterator<Item = bool>) -> Option<bool> {
 }
 
 /// `first && second` or `first || second`, if `second` is known wherever it matters.
-pub(super) fn decided_by_first(func: &mut Function, op: Op, first: Value, second: Value) -> Option<Value> {
+pub(super) fn decided_by_first(
+    func: &mut Function,
+    op: Op,
+    first: Value,
+    second: Value,
+) -> Option<Value> {
     let goes_on = op == Op::AND;
     let answer = implied_by(func, first, goes_on, second)?;
-    Some(if answer == goes_on { first } else { func.bool(answer) })
+    Some(if answer == goes_on {
+        first
+    } else {
+        func.bool(answer)
+    })
 }
 
 /// The value of the condition `question` wherever the condition `fact` has the value `truth`.
@@ -95,18 +139,27 @@ pub fn implied_by(func: &Function, fact: Value, truth: bool, question: Value) ->
     implied_within(func, fact, truth, question, IMPLICATION_DEPTH)
 }
 
-fn implied_within(func: &Function, fact: Value, truth: bool, question: Value, depth: u32) -> Option<bool> {
+fn implied_within(
+    func: &Function,
+    fact: Value,
+    truth: bool,
+    question: Value,
+    depth: u32,
+) -> Option<bool> {
     if fact == question {
         return Some(truth);
     }
-    let deeper = |fact, truth, question| implied_within(func, fact, truth, question, depth.checked_sub(1)?);
+    let deeper =
+        |fact, truth, question| implied_within(func, fact, truth, question, depth.checked_sub(1)?);
     if let Some(opposite) = complemented(func, fact) {
         return deeper(opposite, !truth, question);
     }
     if let Some(opposite) = complemented(func, question) {
         return deeper(fact, truth, opposite).map(|answer| !answer);
     }
-    if let Some((op, a, b)) = logical(func, fact) && truth == (op == Op::AND) {
+    if let Some((op, a, b)) = logical(func, fact)
+        && truth == (op == Op::AND)
+    {
         return deeper(a, truth, question).or_else(|| deeper(b, truth, question));
     }
     let ((known, x, y), (asked, a, b)) = (comparison(func, fact)?, comparison(func, question)?);
@@ -121,8 +174,11 @@ fn implied_within(func: &Function, fact: Value, truth: bool, question: Value, de
 
 /// What `x known y` says of `x asked y`.
 fn predicate_implies(known: IntPredicate, asked: IntPredicate) -> Option<bool> {
-    let same_order = known.is_equality() || asked.is_equality() || known.is_signed() == asked.is_signed();
-    let possible = [Ordering::Less, Ordering::Equal, Ordering::Greater].into_iter().filter(|&order| known.holds_for(order));
+    let same_order =
+        known.is_equality() || asked.is_equality() || known.is_signed() == asked.is_signed();
+    let possible = [Ordering::Less, Ordering::Equal, Ordering::Greater]
+        .into_iter()
+        .filter(|&order| known.holds_for(order));
     unanimous(possible.map(|order| asked.holds_for(order))).filter(|_| same_order)
 }
 
@@ -138,7 +194,11 @@ enum Region {
 impl Region {
     fn of(predicate: IntPredicate, bound: Int) -> Region {
         use IntPredicate::*;
-        let least = if predicate.is_signed() { Int::signed_min(bound.width()) } else { bound.with_value(0) };
+        let least = if predicate.is_signed() {
+            Int::signed_min(bound.width())
+        } else {
+            bound.with_value(0)
+        };
         match predicate {
             Eq => Region::Arc(bound, bound),
             Ule | Sle => Region::Arc(least, bound),
@@ -152,13 +212,17 @@ impl Region {
         match self {
             Region::Empty => Region::Arc(one, like.with_value(0)),
             Region::Arc(first, last) if last.wrapping_add(one) == first => Region::Empty,
-            Region::Arc(first, last) => Region::Arc(last.wrapping_add(one), first.wrapping_sub(one)),
+            Region::Arc(first, last) => {
+                Region::Arc(last.wrapping_add(one), first.wrapping_sub(one))
+            }
         }
     }
 
     /// Whether all of this region is in `other`, or none of it is.
     fn decides(self, other: Region) -> Option<bool> {
-        let Region::Arc(like, _) = self else { return None };
+        let Region::Arc(like, _) = self else {
+            return None;
+        };
         if !self.meets(other) {
             return Some(false);
         }
@@ -170,7 +234,9 @@ impl Region {
         let (Region::Arc(first, last), Region::Arc(other_first, other_last)) = (self, other) else {
             return false;
         };
-        let holds = |first: Int, last: Int, point: Int| point.wrapping_sub(first).unsigned() <= last.wrapping_sub(first).unsigned();
+        let holds = |first: Int, last: Int, point: Int| {
+            point.wrapping_sub(first).unsigned() <= last.wrapping_sub(first).unsigned()
+        };
         holds(first, last, other_first) || holds(other_first, other_last, first)
     }
 }
@@ -183,10 +249,22 @@ mod tests {
     #[test]
     fn regions_agree_with_brute_force() {
         let ints = || (0..8).map(|value| Int::new(3, value));
-        let tests = || IntPredicate::ALL.iter().flat_map(move |&predicate| ints().map(move |bound| (predicate, bound)));
-        for ((known, y), (asked, b)) in tests().flat_map(|fact| tests().map(move |question| (fact, question))) {
-            let answers = ints().filter(|&x| int_compare(known, x, y)).map(|x| int_compare(asked, x, b));
-            assert_eq!(Region::of(known, y).decides(Region::of(asked, b)), unanimous(answers), "x {known} {y:?} against x {asked} {b:?}");
+        let tests = || {
+            IntPredicate::ALL
+                .iter()
+                .flat_map(move |&predicate| ints().map(move |bound| (predicate, bound)))
+        };
+        for ((known, y), (asked, b)) in
+            tests().flat_map(|fact| tests().map(move |question| (fact, question)))
+        {
+            let answers = ints()
+                .filter(|&x| int_compare(known, x, y))
+                .map(|x| int_compare(asked, x, b));
+            assert_eq!(
+                Region::of(known, y).decides(Region::of(asked, b)),
+                unanimous(answers),
+                "x {known} {y:?} against x {asked} {b:?}"
+            );
         }
     }
 }

@@ -4,11 +4,17 @@ use super::compare;
 use crate::combine::patterns::{self, complemented, has, is_zero, other_operand};
 use warpcc_ir::{BinaryOp, Flags, Function, Int, Intrinsic, Op, Type, Value};
 
-pub(super) fn binary(func: &mut Function, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
+pub(super) fn binary(
+    func: &mut Function,
+    op: BinaryOp,
+    left: Value,
+    right: Value,
+) -> Option<Value> {
     let one_way = |func: &mut Function, left, right| {
         with_constant(func, op, left, right).or_else(|| cancellation(func, op, left, right))
     };
-    one_way(func, left, right).or_else(|| one_way(func, right, op.is_commutative().then_some(left)?))
+    one_way(func, left, right)
+        .or_else(|| one_way(func, right, op.is_commutative().then_some(left)?))
 }
 
 fn with_constant(func: &mut Function, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
@@ -35,7 +41,11 @@ fn cancellation(func: &mut Function, op: BinaryOp, x: Value, y: Value) -> Option
     // `a`, if `x` is `a inner y` and makes these promises.
     let undoes = |inner, promises| {
         let (a, b) = patterns::binary(func, x, inner).filter(|_| has(func, x, promises))?;
-        if b == y { Some(a) } else { (a == y && inner.is_commutative()).then_some(b) }
+        if b == y {
+            Some(a)
+        } else {
+            (a == y && inner.is_commutative()).then_some(b)
+        }
     };
     match op {
         Sub | Xor | URem | SRem if x == y => Some(func.zero(ty)),
@@ -43,11 +53,16 @@ fn cancellation(func: &mut Function, op: BinaryOp, x: Value, y: Value) -> Option
         And if complemented(func, x) == Some(y) => Some(func.zero(ty)),
         Or | Xor | Add if complemented(func, x) == Some(y) => Some(func.int(ty, -1)),
         Add => undoes(Op::SUB, Flags::NONE),
-        Sub => undoes(Op::ADD, Flags::NONE).or_else(|| patterns::binary(func, y, Op::SUB).filter(|pair| pair.0 == x).map(|pair| pair.1)),
+        Sub => undoes(Op::ADD, Flags::NONE).or_else(|| {
+            patterns::binary(func, y, Op::SUB)
+                .filter(|pair| pair.0 == x)
+                .map(|pair| pair.1)
+        }),
         Xor => undoes(Op::XOR, Flags::NONE),
         SDiv => undoes(Op::MUL, Flags::NSW),
         UDiv => undoes(Op::MUL, Flags::NUW),
-        Mul => undoes(Op::Binary(SDiv), Flags::EXACT).or_else(|| undoes(Op::Binary(UDiv), Flags::EXACT)),
+        Mul => undoes(Op::Binary(SDiv), Flags::EXACT)
+            .or_else(|| undoes(Op::Binary(UDiv), Flags::EXACT)),
         Shl => undoes(Op::LSHR, Flags::EXACT).or_else(|| undoes(Op::ASHR, Flags::EXACT)),
         LShr => undoes(Op::SHL, Flags::NUW),
         AShr => undoes(Op::SHL, Flags::NSW),
@@ -72,7 +87,12 @@ fn absorption(func: &mut Function, op: Op, x: Value, y: Value) -> Option<Value> 
 }
 
 /// A minimum or a maximum.
-pub(super) fn extremum(func: &Function, which: Intrinsic, left: Value, right: Value) -> Option<Value> {
+pub(super) fn extremum(
+    func: &Function,
+    which: Intrinsic,
+    left: Value,
+    right: Value,
+) -> Option<Value> {
     let width = func.ty(left).bits();
     let (always, never) = match which {
         Intrinsic::SMin => (Int::signed_min(width), Int::signed_max(width)),
@@ -86,5 +106,9 @@ pub(super) fn extremum(func: &Function, which: Intrinsic, left: Value, right: Va
             || func.as_int(other) == Some(never)
             || other_operand(func, one, Op::Intrinsic(which), other).is_some()
     };
-    if wins(left, right) { Some(left) } else { wins(right, left).then_some(right) }
+    if wins(left, right) {
+        Some(left)
+    } else {
+        wins(right, left).then_some(right)
+    }
 }

@@ -15,7 +15,10 @@ pub use compare::implied_by;
 use super::patterns::{as_bool, is_float, is_free_choice, is_zero, shift_by, unary};
 use crate::{Changed, Context, scalar::dce};
 use smallvec::SmallVec;
-use warpcc_ir::{BinaryOp, CastOp, Flags, Space, Function, IntPredicate, Intrinsic, Op, SpecialRegister, Type, Value, fold};
+use warpcc_ir::{
+    BinaryOp, CastOp, Flags, Function, IntPredicate, Intrinsic, Op, Space, SpecialRegister, Type,
+    Value, fold,
+};
 
 const WARP_SIZE: i128 = 32;
 
@@ -23,11 +26,17 @@ const WARP_SIZE: i128 = 32;
 /// round a loop.
 pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     let dominators = context.analyses.dominators(func);
-    let mut worklist: Vec<Value> = dominators.reverse_post_order().iter().flat_map(|&block| func.insts(block)).collect();
+    let mut worklist: Vec<Value> = dominators
+        .reverse_post_order()
+        .iter()
+        .flat_map(|&block| func.insts(block))
+        .collect();
     worklist.reverse();
     let mut simplified = 0;
     while let Some(inst) = worklist.pop() {
-        let is_live = func.block_of(inst).is_some_and(|block| dominators.is_reachable(block));
+        let is_live = func
+            .block_of(inst)
+            .is_some_and(|block| dominators.is_reachable(block));
         if is_live && let Some(simpler) = simplify(func, inst) {
             worklist.extend(func.users(inst));
             func.replace_uses(inst, simpler);
@@ -78,7 +87,11 @@ pub fn simplify_op(func: &mut Function, op: Op, ty: Type, operands: &[Value]) ->
 
 /// The one value that a phi merges, not counting the phi itself.
 pub fn sole_phi_input(func: &Function, phi: Value) -> Option<Value> {
-    let mut inputs = func.operands(phi).iter().copied().filter(|&input| input != phi);
+    let mut inputs = func
+        .operands(phi)
+        .iter()
+        .copied()
+        .filter(|&input| input != phi);
     let first = inputs.next()?;
     inputs.all(|input| input == first).then_some(first)
 }
@@ -86,10 +99,14 @@ pub fn sole_phi_input(func: &Function, phi: Value) -> Option<Value> {
 /// An input that may be anything is taken to be like the others, if they are available everywhere.
 fn phi(func: &Function, phi: Value) -> Option<Value> {
     sole_phi_input(func, phi).or_else(|| {
-        let matters = |&input: &Value| input != phi && !func.is_poison(input) && !is_free_choice(func, input, phi);
+        let matters = |&input: &Value| {
+            input != phi && !func.is_poison(input) && !is_free_choice(func, input, phi)
+        };
         let mut inputs = func.operands(phi).iter().copied().filter(matters);
         let first = inputs.next()?;
-        let is_available = func.block_of(first).is_none_or(|block| block == func.entry());
+        let is_available = func
+            .block_of(first)
+            .is_none_or(|block| block == func.entry());
         (is_available && inputs.all(|input| input == first)).then_some(first)
     })
 }
@@ -111,7 +128,9 @@ fn float_binary(func: &Function, op: BinaryOp, left: Value, right: Value) -> Opt
 /// A conversion back to the type that the value came from, where the first one lost nothing.
 fn undone_cast(func: &Function, second: CastOp, value: Value, ty: Type) -> Option<Value> {
     use CastOp::*;
-    let (Op::Cast(first), &[original]) = func.view(value) else { return None };
+    let (Op::Cast(first), &[original]) = func.view(value) else {
+        return None;
+    };
     let loses_nothing = match (first, second) {
         (ZExt | SExt, Trunc) | (Bitcast, Bitcast) | (AddrSpace, AddrSpace) => true,
         (FpExt, FpTrunc) => !func.flushes_denormals,
@@ -141,8 +160,11 @@ fn select(func: &mut Function, condition: Value, if_true: Value, if_false: Value
         _ => {}
     }
     // `x == y ? x : y` is `y`. Equal pointers may still lead into different objects.
-    let (Op::ICmp(predicate), &[x, y]) = func.view(condition) else { return None };
-    let chooses_between_them = func.ty(x).is_int() && ([x, y] == [if_true, if_false] || [y, x] == [if_true, if_false]);
+    let (Op::ICmp(predicate), &[x, y]) = func.view(condition) else {
+        return None;
+    };
+    let chooses_between_them =
+        func.ty(x).is_int() && ([x, y] == [if_true, if_false] || [y, x] == [if_true, if_false]);
     match predicate {
         IntPredicate::Eq if chooses_between_them => Some(if_false),
         IntPredicate::Ne if chooses_between_them => Some(if_true),
@@ -159,22 +181,29 @@ fn lane_of(func: &mut Function, mut vector: Value, lane: u8) -> Option<Value> {
         }
     }
     let ty = func.ty(vector).scalar();
-    fold::fold_values(func, Op::ExtractLane(lane), ty, &[vector]).map(|constant| func.make_constant(ty, constant))
+    fold::fold_values(func, Op::ExtractLane(lane), ty, &[vector])
+        .map(|constant| func.make_constant(ty, constant))
 }
 
 /// A vector whose every lane, the last one now, has been taken from the same lane of another.
 fn reassembled_vector(func: &mut Function, vector: Value, last: u8, value: Value) -> Option<Value> {
     let ty = func.ty(vector);
-    let is_zero_bits = |func: &Function, value| func.constant(value).and_then(fold::to_bits) == Some(0);
+    let is_zero_bits =
+        |func: &Function, value| func.constant(value).and_then(fold::to_bits) == Some(0);
     if last + 1 != ty.lanes() {
         return None;
     }
     if is_zero_bits(func, value) {
-        let all_zero = (0..last).all(|lane| lane_of(func, vector, lane).is_some_and(|value| is_zero_bits(func, value)));
+        let all_zero = (0..last)
+            .all(|lane| lane_of(func, vector, lane).is_some_and(|value| is_zero_bits(func, value)));
         return all_zero.then(|| func.zero(ty));
     }
-    let source = unary(func, value, Op::ExtractLane(last)).filter(|&source| func.ty(source) == ty)?;
-    let is_from_source = |lane| lane_of(func, vector, lane).is_some_and(|value| unary(func, value, Op::ExtractLane(lane)) == Some(source));
+    let source =
+        unary(func, value, Op::ExtractLane(last)).filter(|&source| func.ty(source) == ty)?;
+    let is_from_source = |lane| {
+        lane_of(func, vector, lane)
+            .is_some_and(|value| unary(func, value, Op::ExtractLane(lane)) == Some(source))
+    };
     (vector == source || (0..last).all(is_from_source)).then_some(source)
 }
 
@@ -183,15 +212,20 @@ fn call(func: &mut Function, intrinsic: Intrinsic, operands: &[Value]) -> Option
     let is_same_call = |value| func.op(value) == Op::Intrinsic(intrinsic);
     match (intrinsic, operands) {
         (ReadRegister(SpecialRegister::WarpSize), _) => Some(func.int(Type::I32, WARP_SIZE)),
-        (SMin | SMax | UMin | UMax, &[left, right]) => integer::extremum(func, intrinsic, left, right),
-        (FAbs | Floor | Ceil | Trunc | Rint | Round, &[value]) => is_same_call(value).then_some(value),
+        (SMin | SMax | UMin | UMax, &[left, right]) => {
+            integer::extremum(func, intrinsic, left, right)
+        }
+        (FAbs | Floor | Ceil | Trunc | Rint | Round, &[value]) => {
+            is_same_call(value).then_some(value)
+        }
         (BitReverse | ByteSwap, &[value]) => unary(func, value, Op::Intrinsic(intrinsic)),
         (FunnelShiftLeft, &[high, _, amount]) => is_zero(func, amount).then_some(high),
         (FunnelShiftRight, &[_, low, amount]) => is_zero(func, amount).then_some(low),
         (IsInSpace(asked), &[pointer]) => {
             let space = func.ty(unary(func, pointer, Op::SPACE_CAST)?).space()?;
             // A global pointer may be null, and the arguments' window lies inside the global one.
-            let is_certain = !matches!(space, Space::Global | Space::Param) || asked != Space::Global;
+            let is_certain =
+                !matches!(space, Space::Global | Space::Param) || asked != Space::Global;
             is_certain.then(|| func.bool(space == asked))
         }
         _ => None,
@@ -219,5 +253,7 @@ fn never_poison_within(func: &Function, value: Value, depth: u32) -> bool {
     makes_none
         && depth > 0
         && !func.flags(value).intersects(Flags::POISONING)
-        && operands.iter().all(|&operand| never_poison_within(func, operand, depth - 1))
+        && operands
+            .iter()
+            .all(|&operand| never_poison_within(func, operand, depth - 1))
 }

@@ -16,18 +16,33 @@ const CONSTANT_ARGUMENT_BONUS: i64 = 5;
 /// Whether the cost is above `threshold`. The walk stops there, so a huge callee is no slower.
 pub(super) fn exceeds(caller: &Function, call: Value, callee: &Function, threshold: i64) -> bool {
     let constant_argument = |(&param, &argument)| Some((param, caller.constant(argument)?));
-    let mut known: FxHashMap<Value, Constant> = callee.params().iter().zip(caller.operands(call)).filter_map(constant_argument).collect();
+    let mut known: FxHashMap<Value, Constant> = callee
+        .params()
+        .iter()
+        .zip(caller.operands(call))
+        .filter_map(constant_argument)
+        .collect();
     let mut cost = -CONSTANT_ARGUMENT_BONUS * known.len() as i64;
     let (mut worklist, mut reached) = (vec![callee.entry()], FxHashSet::default());
     while let Some(block) = worklist.pop() {
         let mut successors = callee.successors(block).to_vec();
         for inst in callee.insts(block) {
-            let typed = |&operand: &Value| Some((callee.ty(operand), callee.constant(operand).or(known.get(&operand).copied())?));
-            let operands: Option<SmallVec<[(Type, Constant); 3]>> = callee.operands(inst).iter().map(typed).collect();
+            let typed = |&operand: &Value| {
+                Some((
+                    callee.ty(operand),
+                    callee.constant(operand).or(known.get(&operand).copied())?,
+                ))
+            };
+            let operands: Option<SmallVec<[(Type, Constant); 3]>> =
+                callee.operands(inst).iter().map(typed).collect();
             let op = callee.op(inst);
-            if let (Op::Branch | Op::Switch, Some(&[(_, Constant::Int(value)), ..])) = (op, operands.as_deref()) {
+            if let (Op::Branch | Op::Switch, Some(&[(_, Constant::Int(value)), ..])) =
+                (op, operands.as_deref())
+            {
                 successors = vec![known_target(callee, inst, value)];
-            } else if let Some(constant) = operands.and_then(|operands| fold::fold(op, callee.ty(inst), &operands, callee.flushes_denormals)) {
+            } else if let Some(constant) = operands.and_then(|operands| {
+                fold::fold(op, callee.ty(inst), &operands, callee.flushes_denormals)
+            }) {
                 known.insert(inst, constant);
             } else {
                 cost += price(callee, inst);
@@ -36,7 +51,11 @@ pub(super) fn exceeds(caller: &Function, call: Value, callee: &Function, thresho
                 return true;
             }
         }
-        worklist.extend(successors.into_iter().filter(|&successor| reached.insert(successor)));
+        worklist.extend(
+            successors
+                .into_iter()
+                .filter(|&successor| reached.insert(successor)),
+        );
     }
     false
 }
@@ -44,7 +63,12 @@ pub(super) fn exceeds(caller: &Function, call: Value, callee: &Function, thresho
 fn price(func: &Function, inst: Value) -> i64 {
     match func.op(inst) {
         Op::Call(_) | Op::CallIndirect(_) => CALL,
-        Op::Load(_) | Op::Store(_) | Op::MemCopy { .. } | Op::MemSet { .. } | Op::AtomicRmw(..) | Op::CmpXchg(_) => MEMORY_ACCESS,
+        Op::Load(_)
+        | Op::Store(_)
+        | Op::MemCopy { .. }
+        | Op::MemSet { .. }
+        | Op::AtomicRmw(..)
+        | Op::CmpXchg(_) => MEMORY_ACCESS,
         Op::Return | Op::Alloca { .. } => 0,
         _ if pointers::is_lifetime_marker(func, inst) => 0,
         _ => INSTRUCTION,

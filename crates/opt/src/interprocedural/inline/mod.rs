@@ -72,7 +72,10 @@ impl Policy {
             (None, OptLevel::O2) => (225, 0),
             (None, OptLevel::O3) => (THRESHOLD.default, budget),
         };
-        Policy { threshold: threshold.try_into().unwrap_or(i64::MAX), growth_budget }
+        Policy {
+            threshold: threshold.try_into().unwrap_or(i64::MAX),
+            growth_budget,
+        }
     }
 }
 
@@ -82,17 +85,35 @@ enum Refusal {
     NotACandidate,
     NoInline,
     Recursive,
-    Costly { threshold: i64 },
+    Costly {
+        threshold: i64,
+    },
     CallerTooLarge,
 }
 
-fn inline_in_component(module: &mut Module, members: &[FuncId], policy: Option<Policy>, context: &mut ModuleContext) -> Changed {
+fn inline_in_component(
+    module: &mut Module,
+    members: &[FuncId],
+    policy: Option<Policy>,
+    context: &mut ModuleContext,
+) -> Changed {
     let mut changed = false;
     for &id in members {
-        let Some(mut func) = module.bodies[id].take() else { continue };
+        let Some(mut func) = module.bodies[id].take() else {
+            continue;
+        };
         let original_size = func.instruction_count();
-        let mut inliner = Inliner { module, members, policy, original_size, facts: FxHashMap::default() };
-        let mut sites: Vec<Value> = func.all_insts().filter(|&inst| is_call(&func, inst)).collect();
+        let mut inliner = Inliner {
+            module,
+            members,
+            policy,
+            original_size,
+            facts: FxHashMap::default(),
+        };
+        let mut sites: Vec<Value> = func
+            .all_insts()
+            .filter(|&inst| is_call(&func, inst))
+            .collect();
         for _ in 0..context.options.knob(&MAX_ITERATIONS) {
             changed |= inliner.inline_all(&mut func, &mut sites, &mut context.log);
         }
@@ -135,12 +156,19 @@ impl Inliner<'_> {
                 Ok(callee) => {
                     log.count("calls inlined");
                     log.done(func, call, |_| format!("`{name}` is inlined"));
-                    let copies = splice::inline_call(func, symbols, call, callee, &self.facts[&id].scopes);
-                    sites.extend(copies.into_iter().filter(|&copy| matches!(func.op(copy), Op::CallIndirect(_))));
+                    let copies =
+                        splice::inline_call(func, symbols, call, callee, &self.facts[&id].scopes);
+                    sites.extend(
+                        copies
+                            .into_iter()
+                            .filter(|&copy| matches!(func.op(copy), Op::CallIndirect(_))),
+                    );
                     changed = true;
                 }
                 Err(Refusal::NotACandidate) => {}
-                Err(refusal) => log.missed(func, call, |_| format!("`{name}` is not inlined, because {refusal}")),
+                Err(refusal) => log.missed(func, call, |_| {
+                    format!("`{name}` is not inlined, because {refusal}")
+                }),
             }
         }
         changed
@@ -148,7 +176,12 @@ impl Inliner<'_> {
 }
 
 impl<'module> Inliner<'module> {
-    fn decide(&mut self, func: &Function, call: Value, id: FuncId) -> Result<&'module Function, Refusal> {
+    fn decide(
+        &mut self,
+        func: &Function,
+        call: Value,
+        id: FuncId,
+    ) -> Result<&'module Function, Refusal> {
         let declaration = &self.module.symbols[id];
         let is_forced = declaration.inlining == Inlining::Always;
         if declaration.is_kernel || !is_forced && self.policy.is_none() {
@@ -159,7 +192,9 @@ impl<'module> Inliner<'module> {
         }
         let callee = self.module.body(id).ok_or(Refusal::NotACandidate)?;
         let facts = self.facts.entry(id).or_insert_with(|| CalleeFacts {
-            calls_itself: callee.all_insts().any(|inst| callee.op(inst) == Op::Call(id)),
+            calls_itself: callee
+                .all_insts()
+                .any(|inst| callee.op(inst) == Op::Call(id)),
             scopes: scopes::Restrictions::of(callee, &self.module.symbols),
         });
         let size = func.instruction_count() + callee.instruction_count();
@@ -167,8 +202,11 @@ impl<'module> Inliner<'module> {
             _ if size > SIZE_LIMIT => Err(Refusal::CallerTooLarge),
             Some(_) if declaration.inlining == Inlining::Never => Err(Refusal::NoInline),
             Some(_) if facts.calls_itself => Err(Refusal::Recursive),
-            Some(Policy { threshold, growth_budget })
-                if size > self.original_size.saturating_add(growth_budget) && cost::exceeds(func, call, callee, threshold) =>
+            Some(Policy {
+                threshold,
+                growth_budget,
+            }) if size > self.original_size.saturating_add(growth_budget)
+                && cost::exceeds(func, call, callee, threshold) =>
             {
                 Err(Refusal::Costly { threshold })
             }
@@ -183,19 +221,33 @@ impl std::fmt::Display for Refusal {
             Refusal::NotACandidate => out.write_str("it is not defined here"),
             Refusal::NoInline => out.write_str("it is `__noinline__`"),
             Refusal::Recursive => out.write_str("it is recursive"),
-            Refusal::Costly { threshold } => write!(out, "it costs more than the threshold of {threshold}"),
-            Refusal::CallerTooLarge => write!(out, "the caller would have more than {SIZE_LIMIT} instructions"),
+            Refusal::Costly { threshold } => {
+                write!(out, "it costs more than the threshold of {threshold}")
+            }
+            Refusal::CallerTooLarge => write!(
+                out,
+                "the caller would have more than {SIZE_LIMIT} instructions"
+            ),
         }
     }
 }
 
 /// Turns a call through the address of a known function of the right signature into a direct one.
 pub fn make_direct(func: &mut Function, symbols: &Symbols, call: Value) -> bool {
-    let (Op::CallIndirect(id), [pointer, arguments @ ..]) = func.view(call) else { return false };
-    let Some(Constant::Address(Symbol::Function(callee))) = func.constant(*pointer) else { return false };
+    let (Op::CallIndirect(id), [pointer, arguments @ ..]) = func.view(call) else {
+        return false;
+    };
+    let Some(Constant::Address(Symbol::Function(callee))) = func.constant(*pointer) else {
+        return false;
+    };
     let (used, declared) = (func.signature(id), &symbols[callee].signature);
     let passing = |param: &warpcc_ir::Param| (param.ty, param.by_value);
-    let is_compatible = used.results == declared.results && used.params.iter().map(passing).eq(declared.params.iter().map(passing));
+    let is_compatible = used.results == declared.results
+        && used
+            .params
+            .iter()
+            .map(passing)
+            .eq(declared.params.iter().map(passing));
     if is_compatible {
         let arguments = arguments.to_vec();
         func.rewrite(call, Op::Call(callee), &arguments);

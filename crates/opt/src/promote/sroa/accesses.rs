@@ -43,7 +43,11 @@ pub(super) enum Obstacle {
 
 impl Aggregate {
     pub(super) fn find(func: &Function, alloca: Value) -> Result<Aggregate, Obstacle> {
-        let mut aggregate = Aggregate { alloca, accesses: Vec::new(), pointers: Vec::new() };
+        let mut aggregate = Aggregate {
+            alloca,
+            accesses: Vec::new(),
+            pointers: Vec::new(),
+        };
         let (mut pending, mut merges) = (vec![(alloca, 0)], Vec::new());
         while let Some((pointer, offset)) = pending.pop() {
             aggregate.pointers.push(pointer);
@@ -51,16 +55,26 @@ impl Aggregate {
                 let user = usage.user;
                 match func.view(user) {
                     (Op::SPACE_CAST, _) => pending.push((user, offset)),
-                    (Op::PtrAdd, &[_, step]) => pending.push((user, offset + small_constant(func, step, user)?)),
+                    (Op::PtrAdd, &[_, step]) => {
+                        pending.push((user, offset + small_constant(func, step, user)?))
+                    }
                     (Op::Phi | Op::Select, _) => merges.push(user),
                     _ => {
                         let (kind, length) = classify(func, usage)?;
-                        aggregate.accesses.push(Access { inst: user, bytes: offset..offset + length, kind });
+                        aggregate.accesses.push(Access {
+                            inst: user,
+                            bytes: offset..offset + length,
+                            kind,
+                        });
                     }
                 }
             }
         }
-        if merges.is_empty() { Ok(aggregate) } else { Err(Obstacle::Merged(merges)) }
+        if merges.is_empty() {
+            Ok(aggregate)
+        } else {
+            Err(Obstacle::Merged(merges))
+        }
     }
 }
 
@@ -72,7 +86,9 @@ fn classify(func: &Function, usage: Use) -> Result<(Kind, i64), Obstacle> {
         _ => Err(Obstacle::VariableIndex(user)),
     };
     match (func.view(user), usage.index) {
-        ((Op::Load(access) | Op::Store(access), _), 0) if !access.is_plain() => Err(Obstacle::Volatile(user)),
+        ((Op::Load(access) | Op::Store(access), _), 0) if !access.is_plain() => {
+            Err(Obstacle::Volatile(user))
+        }
         ((Op::Load(_), _), _) => typed(user),
         ((Op::Store(_), &[_, value]), 0) => typed(value),
         ((Op::MemCopy { .. }, &[.., length]), 0) => sized(Kind::CopyIn, length),
@@ -86,7 +102,9 @@ fn classify(func: &Function, usage: Use) -> Result<(Kind, i64), Obstacle> {
 fn small_constant(func: &Function, value: Value, user: Value) -> Result<i64, Obstacle> {
     let constant = func.as_int(value).map(|int| int.signed());
     let small = constant.filter(|constant| constant.unsigned_abs() < OFFSET_LIMIT as u128);
-    small.map(|constant| constant as i64).ok_or(Obstacle::VariableIndex(user))
+    small
+        .map(|constant| constant as i64)
+        .ok_or(Obstacle::VariableIndex(user))
 }
 
 /// Remarks on what keeps an alloca in local memory. It is for the end of the pipeline, since most
@@ -99,8 +117,13 @@ pub fn explain_why_kept(func: &Function, alloca: Value, log: &mut Log) {
         Err(Obstacle::Escapes(inst)) => (inst, "its address is handed on"),
         Err(Obstacle::Merged(merges)) => (merges[0], "a pointer may lead to it or elsewhere"),
     };
-    let name = func.name(alloca).map_or("a temporary".to_owned(), |name| format!("`{name}`"));
+    let name = func
+        .name(alloca)
+        .map_or("a temporary".to_owned(), |name| format!("`{name}`"));
     log.missed(func, culprit, |log| {
-        format!("{name} stays in local memory, because {reason}{}", log.at_line(func, culprit))
+        format!(
+            "{name} stays in local memory, because {reason}{}",
+            log.at_line(func, culprit)
+        )
     });
 }

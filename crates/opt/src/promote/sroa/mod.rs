@@ -30,7 +30,9 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     let mut changed = Changed::Nothing;
     // A promoted variable may have held the address of another, which is then free in its turn.
     while !allocas.is_empty() {
-        let mut ready: Vec<Value> = allocas.extract_if(.., |alloca| mem2reg::is_promotable(func, *alloca)).collect();
+        let mut ready: Vec<Value> = allocas
+            .extract_if(.., |alloca| mem2reg::is_promotable(func, *alloca))
+            .collect();
         let unblocked = split(func, context, &allocas, &mut ready);
         allocas.retain(|&alloca| func.is_placed(alloca));
         if ready.is_empty() && !unblocked {
@@ -46,7 +48,12 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
 }
 
 /// Splits what it can, adding the pieces to `ready`. Says whether it changed anything.
-fn split(func: &mut Function, context: &mut Context, allocas: &[Value], ready: &mut Vec<Value>) -> bool {
+fn split(
+    func: &mut Function,
+    context: &mut Context,
+    allocas: &[Value],
+    ready: &mut Vec<Value>,
+) -> bool {
     if forward::forward_constant_copies(func, context, allocas) {
         return true;
     }
@@ -62,7 +69,10 @@ fn split(func: &mut Function, context: &mut Context, allocas: &[Value], ready: &
     let did_split = !plan.is_empty();
     context.log.add("aggregates split", plan.len());
     ready.extend(rewrite::apply(func, plan));
-    let removed = merges.into_iter().filter(|&merge| speculate::remove_merge(func, context.symbols, merge)).count();
+    let removed = merges
+        .into_iter()
+        .filter(|&merge| speculate::remove_merge(func, context.symbols, merge))
+        .count();
     context.log.add("choices of address removed", removed);
     did_split || removed > 0
 }

@@ -49,7 +49,10 @@ pub(super) fn plan(func: &Function, mut aggregates: Vec<Aggregate>) -> Plan {
             layouts.fill_gaps(index, export.bytes.clone(), copy_unit(func, export.inst));
         }
     }
-    aggregates.into_iter().zip(layouts.fields.iter().map(choose_pieces)).collect()
+    aggregates
+        .into_iter()
+        .zip(layouts.fields.iter().map(choose_pieces))
+        .collect()
 }
 
 /// For each copy into an aggregate, which one it writes and at what offset.
@@ -58,15 +61,22 @@ type Destinations = FxHashMap<Value, (usize, i64)>;
 fn copy_destinations(aggregates: &[Aggregate]) -> Destinations {
     let mut destinations = Destinations::default();
     for (index, aggregate) in aggregates.iter().enumerate() {
-        let copies = aggregate.accesses.iter().filter(|access| access.kind == Kind::CopyIn);
+        let copies = aggregate
+            .accesses
+            .iter()
+            .filter(|access| access.kind == Kind::CopyIn);
         destinations.extend(copies.map(|copy| (copy.inst, (index, copy.bytes.start))));
     }
     destinations
 }
 
 /// The copies from an aggregate to memory that is not being split, which need every byte.
-fn exports<'all>(aggregate: &'all Aggregate, destinations: &'all Destinations) -> impl Iterator<Item = &'all Access> {
-    let is_export = |access: &&Access| access.kind == Kind::CopyOut && !destinations.contains_key(&access.inst);
+fn exports<'all>(
+    aggregate: &'all Aggregate,
+    destinations: &'all Destinations,
+) -> impl Iterator<Item = &'all Access> {
+    let is_export =
+        |access: &&Access| access.kind == Kind::CopyOut && !destinations.contains_key(&access.inst);
     aggregate.accesses.iter().filter(is_export)
 }
 
@@ -80,7 +90,8 @@ fn drop_large_exports(aggregates: &mut Vec<Aggregate>, destinations: &Destinatio
 /// A guess at the fields of a struct of which only the alignment is known. With 8 bytes it likely
 /// holds pointers, which should stay whole; with 16 it is likely a `float4`.
 fn copy_unit(func: &Function, copy: Value) -> i64 {
-    let is_for_pointers = matches!(func.op(copy), Op::MemCopy { align, .. } if align == Align::of_bytes(8));
+    let is_for_pointers =
+        matches!(func.op(copy), Op::MemCopy { align, .. } if align == Align::of_bytes(8));
     if is_for_pointers { 8 } else { REGISTER_BYTES }
 }
 
@@ -111,15 +122,30 @@ impl Layouts {
     fn new(aggregates: &[Aggregate], destinations: &Destinations) -> Layouts {
         let mut links: Vec<Vec<Link>> = aggregates.iter().map(|_| Vec::new()).collect();
         for (source, aggregate) in aggregates.iter().enumerate() {
-            for copy in aggregate.accesses.iter().filter(|access| access.kind == Kind::CopyOut) {
+            for copy in aggregate
+                .accesses
+                .iter()
+                .filter(|access| access.kind == Kind::CopyOut)
+            {
                 if let Some(&(destination, offset)) = destinations.get(&copy.inst) {
                     let shift = offset - copy.bytes.start;
-                    links[source].push(Link { bytes: copy.bytes.clone(), other: destination, shift });
-                    links[destination].push(Link { bytes: offset..copy.bytes.end + shift, other: source, shift: -shift });
+                    links[source].push(Link {
+                        bytes: copy.bytes.clone(),
+                        other: destination,
+                        shift,
+                    });
+                    links[destination].push(Link {
+                        bytes: offset..copy.bytes.end + shift,
+                        other: source,
+                        shift: -shift,
+                    });
                 }
             }
         }
-        Layouts { fields: vec![BTreeSet::new(); aggregates.len()], links }
+        Layouts {
+            fields: vec![BTreeSet::new(); aggregates.len()],
+            links,
+        }
     }
 
     /// Adds a field to an aggregate, and to all that share its bytes through copies.
@@ -133,7 +159,13 @@ impl Layouts {
                 let shared = field.offset.max(link.bytes.start)..field.end().min(link.bytes.end);
                 let moved = shared.start + link.shift..shared.end + link.shift;
                 if shared == (field.offset..field.end()) {
-                    pending.push((link.other, Field { offset: moved.start, ..field }));
+                    pending.push((
+                        link.other,
+                        Field {
+                            offset: moved.start,
+                            ..field
+                        },
+                    ));
                 } else {
                     pending.extend(integers(moved, REGISTER_BYTES).map(|part| (link.other, part)));
                 }
@@ -142,14 +174,18 @@ impl Layouts {
     }
 
     fn fill_gaps(&mut self, aggregate: usize, bytes: Range<i64>, unit: i64) {
-        let bound = |offset| Field { offset, ty: Type::Void };
+        let bound = |offset| Field {
+            offset,
+            ty: Type::Void,
+        };
         let nearby = self.fields[aggregate].range(bound(bytes.start - 8)..bound(bytes.end));
         let (mut covered, mut gaps) = (bytes.start, Vec::new());
         for field in nearby.copied().chain([bound(bytes.end)]) {
             gaps.extend(integers(covered..field.offset, unit));
             covered = covered.max(field.end());
         }
-        gaps.into_iter().for_each(|field| self.add(aggregate, field));
+        gaps.into_iter()
+            .for_each(|field| self.add(aggregate, field));
     }
 }
 
@@ -160,7 +196,10 @@ fn integers(mut bytes: Range<i64>, unit: i64) -> impl Iterator<Item = Field> {
         let fits = |&size: &i64| size <= unit && offset % size == 0 && offset + size <= bytes.end;
         let size = [8, 4, 2, 1].into_iter().find(fits)?;
         bytes.start += size;
-        Some(Field { offset, ty: Type::Int(size as u8 * 8) })
+        Some(Field {
+            offset,
+            ty: Type::Int(size as u8 * 8),
+        })
     })
 }
 

@@ -19,11 +19,18 @@ const WIDEST_ACCESS: i64 = 16;
 
 /// Returns the allocas of the pieces, all promotable.
 pub(super) fn apply(func: &mut Function, plan: Plan) -> Vec<Value> {
-    let pieces: Vec<Vec<Piece>> = plan.iter().map(|(aggregate, fields)| make_pieces(func, aggregate.alloca, fields)).collect();
+    let pieces: Vec<Vec<Piece>> = plan
+        .iter()
+        .map(|(aggregate, fields)| make_pieces(func, aggregate.alloca, fields))
+        .collect();
     let mut copies: IndexMap<Value, Copy, FxBuildHasher> = IndexMap::default();
     for ((aggregate, _), pieces) in plan.iter().zip(&pieces) {
         for access in &aggregate.accesses {
-            let region = Region { pieces, start: access.bytes.start, length: access.bytes.end - access.bytes.start };
+            let region = Region {
+                pieces,
+                start: access.bytes.start,
+                length: access.bytes.end - access.bytes.start,
+            };
             match access.kind {
                 Kind::CopyIn => copies.entry(access.inst).or_default().destination = Some(region),
                 Kind::CopyOut => copies.entry(access.inst).or_default().source = Some(region),
@@ -35,7 +42,11 @@ pub(super) fn apply(func: &mut Function, plan: Plan) -> Vec<Value> {
         rewrite_copy(func, inst, copy);
     }
     for (aggregate, _) in &plan {
-        aggregate.pointers.iter().rev().for_each(|&pointer| func.erase(pointer));
+        aggregate
+            .pointers
+            .iter()
+            .rev()
+            .for_each(|&pointer| func.erase(pointer));
     }
     pieces.iter().flatten().map(|piece| piece.alloca).collect()
 }
@@ -75,7 +86,10 @@ fn rewrite_access(func: &mut Function, inst: Value, region: Region) {
     let mut builder = Builder::before(func, inst);
     match builder.func.view(inst) {
         (Op::Load(_), _) => {
-            let field = Field { offset: 0, ty: builder.func.ty(inst) };
+            let field = Field {
+                offset: 0,
+                ty: builder.func.ty(inst),
+            };
             let value = region.read(&mut builder, field);
             builder.func.replace_uses(inst, value);
         }
@@ -104,7 +118,9 @@ fn rewrite_copy(func: &mut Function, inst: Value, copy: Copy) {
     let fields = match (copy.destination, copy.source) {
         (Some(region), Some(_)) => region.fields().collect(),
         (Some(region), None) if is_argument(builder.func, from) => region.fields().collect(),
-        (Some(region), None) | (None, Some(region)) => widen(&region.fields().collect::<Vec<_>>(), align),
+        (Some(region), None) | (None, Some(region)) => {
+            widen(&region.fields().collect::<Vec<_>>(), align)
+        }
         (None, None) => Vec::new(),
     };
     // All is read before anything is written, since the two sides may overlap.
@@ -130,7 +146,8 @@ fn rewrite_copy(func: &mut Function, inst: Value, copy: Copy) {
 
 /// A kernel's arguments are operands to the hardware, so reading them wide saves nothing.
 fn is_argument(func: &Function, pointer: Value) -> bool {
-    func.ty(pointers::base_and_offset(func, pointer).0) == Type::Ptr(Space::Param) || func.ty(pointer) == Type::Ptr(Space::Param)
+    func.ty(pointers::base_and_offset(func, pointer).0) == Type::Ptr(Space::Param)
+        || func.ty(pointer) == Type::Ptr(Space::Param)
 }
 
 /// Joins neighbouring fields into the widest accesses that the alignment of a copy allows.
@@ -139,13 +156,19 @@ fn widen(mut fields: &[Field], align: Align) -> Vec<Field> {
     while let [first, ..] = *fields {
         let widest = WIDEST_ACCESS.min(align.at_offset(first.offset).bytes() as i64);
         let mut sizes = [16, 8, 4, 2].into_iter().filter(|&size| size <= widest);
-        let run = sizes.find_map(|size| run_of_size(fields, size)).unwrap_or(&fields[..1]);
+        let run = sizes
+            .find_map(|size| run_of_size(fields, size))
+            .unwrap_or(&fields[..1]);
         let bytes = (run[run.len() - 1].end() - first.offset) as u8;
         let is_uniform = first.ty.bytes() >= 4 && run.iter().all(|field| field.ty == first.ty);
         let ty = match bytes {
             _ if run.len() == 1 => Some(first.ty),
             2 | 4 => Some(Type::Int(bytes * 8)),
-            _ => first.ty.vector_of(run.len() as u8).filter(|_| is_uniform).or(Type::I32.vector_of(bytes / 4)),
+            _ => first
+                .ty
+                .vector_of(run.len() as u8)
+                .filter(|_| is_uniform)
+                .or(Type::I32.vector_of(bytes / 4)),
         };
         accesses.extend(ty.map(|ty| Field { ty, ..first }));
         fields = &fields[run.len()..];
@@ -171,18 +194,36 @@ fn run_of_size(fields: &[Field], size: i64) -> Option<&[Field]> {
 impl<'plan> Region<'plan> {
     /// The pieces that overlap some bytes, with their offsets counted from the region's start.
     fn overlapping(self, bytes: Range<i64>) -> impl Iterator<Item = Piece> + 'plan {
-        let first = self.pieces.partition_point(|piece| piece.field.end() <= self.start + bytes.start);
-        let relative = move |piece: &Piece| Piece { field: Field { offset: piece.field.offset - self.start, ..piece.field }, ..*piece };
-        self.pieces[first..].iter().map(relative).take_while(move |piece| piece.field.offset < bytes.end)
+        let first = self
+            .pieces
+            .partition_point(|piece| piece.field.end() <= self.start + bytes.start);
+        let relative = move |piece: &Piece| Piece {
+            field: Field {
+                offset: piece.field.offset - self.start,
+                ..piece.field
+            },
+            ..*piece
+        };
+        self.pieces[first..]
+            .iter()
+            .map(relative)
+            .take_while(move |piece| piece.field.offset < bytes.end)
     }
 
     /// Its pieces, with single bytes in place of any that it holds only a part of.
     fn fields(self) -> impl Iterator<Item = Field> + 'plan {
-        self.overlapping(0..self.length).flat_map(move |Piece { field, .. }| {
-            let inside = field.offset.max(0)..field.end().min(self.length);
-            let ty = if inside == (field.offset..field.end()) { field.ty } else { Type::I8 };
-            inside.step_by(ty.bytes() as usize).map(move |offset| Field { offset, ty })
-        })
+        self.overlapping(0..self.length)
+            .flat_map(move |Piece { field, .. }| {
+                let inside = field.offset.max(0)..field.end().min(self.length);
+                let ty = if inside == (field.offset..field.end()) {
+                    field.ty
+                } else {
+                    Type::I8
+                };
+                inside
+                    .step_by(ty.bytes() as usize)
+                    .map(move |offset| Field { offset, ty })
+            })
     }
 
     fn exact_piece(self, field: Field) -> Option<Piece> {
@@ -196,7 +237,8 @@ impl<'plan> Region<'plan> {
             return convert(builder, value, field.ty);
         }
         if field.ty.is_vector() {
-            let lanes: SmallVec<[Value; 4]> = lanes(field).map(|lane| self.read(builder, lane)).collect();
+            let lanes: SmallVec<[Value; 4]> =
+                lanes(field).map(|lane| self.read(builder, lane)).collect();
             return builder.vector(field.ty, &lanes);
         }
         let bits = integer_like(field.ty);
@@ -204,14 +246,19 @@ impl<'plan> Region<'plan> {
         for piece in self.overlapping(field.offset..field.end()) {
             let value = piece.load(builder);
             let part = move_bytes(builder, value, piece.field.offset - field.offset, bits);
-            whole = Some(whole.map_or(part, |low| builder.binary(BinaryOp::Or, low, part, Flags::DISJOINT)));
+            whole = Some(whole.map_or(part, |low| {
+                builder.binary(BinaryOp::Or, low, part, Flags::DISJOINT)
+            }));
         }
         let whole = whole.unwrap_or_else(|| builder.unset(bits));
         convert(builder, whole, field.ty)
     }
 
     fn write(self, builder: &mut Builder, offset: i64, value: Value) {
-        let field = Field { offset, ty: builder.func.ty(value) };
+        let field = Field {
+            offset,
+            ty: builder.func.ty(value),
+        };
         if let Some(piece) = self.exact_piece(field) {
             return piece.store(builder, value);
         }
@@ -230,7 +277,12 @@ impl<'plan> Region<'plan> {
                 let below = |offset: i64| (1i128 << (8 * (offset - piece.field.offset))) - 1;
                 let old = piece.load(builder);
                 let old = convert(builder, old, bits);
-                let kept = builder.binary_int(BinaryOp::And, old, !(below(written.end) ^ below(written.start)), Flags::NONE);
+                let kept = builder.binary_int(
+                    BinaryOp::And,
+                    old,
+                    !(below(written.end) ^ below(written.start)),
+                    Flags::NONE,
+                );
                 new = builder.binary(BinaryOp::Or, kept, new, Flags::DISJOINT);
             }
             piece.store(builder, new);
@@ -251,7 +303,9 @@ impl Piece {
 
 fn lanes(vector: Field) -> impl Iterator<Item = Field> {
     let ty = vector.ty.scalar();
-    (vector.offset..vector.end()).step_by(ty.bytes() as usize).map(move |offset| Field { offset, ty })
+    (vector.offset..vector.end())
+        .step_by(ty.bytes() as usize)
+        .map(move |offset| Field { offset, ty })
 }
 
 fn integer_like(ty: Type) -> Type {

@@ -22,17 +22,33 @@ struct Through {
 
 /// Rewrites all that uses a phi or a select of pointers and erases it, if that can be done.
 pub(super) fn remove_merge(func: &mut Function, symbols: &Symbols, merge: Value) -> bool {
-    let Some((accesses, derived)) = func.is_placed(merge).then(|| accesses_through(func, merge)).flatten() else {
+    let Some((accesses, derived)) = func
+        .is_placed(merge)
+        .then(|| accesses_through(func, merge))
+        .flatten()
+    else {
         return false;
     };
     let is_phi = func.op(merge) == Op::Phi;
-    let can_split = if is_phi { can_split_phi } else { can_split_select };
-    if !accesses.iter().all(|&through| can_split(func, symbols, merge, through)) {
+    let can_split = if is_phi {
+        can_split_phi
+    } else {
+        can_split_select
+    };
+    if !accesses
+        .iter()
+        .all(|&through| can_split(func, symbols, merge, through))
+    {
         return false;
     }
     let split = if is_phi { split_phi } else { split_select };
-    accesses.into_iter().for_each(|through| split(func, merge, through));
-    derived.into_iter().rev().for_each(|pointer| func.erase(pointer));
+    accesses
+        .into_iter()
+        .for_each(|through| split(func, merge, through));
+    derived
+        .into_iter()
+        .rev()
+        .for_each(|pointer| func.erase(pointer));
     true
 }
 
@@ -43,11 +59,24 @@ fn accesses_through(func: &Function, merge: Value) -> Option<(Vec<Through>, Vec<
         derived.push(pointer);
         for inst in func.users(pointer) {
             match func.view(inst) {
-                (Op::PtrAdd, &[_, step]) => pending.push((inst, offset.checked_add(func.as_int(step)?.signed() as i64)?)),
+                (Op::PtrAdd, &[_, step]) => pending.push((
+                    inst,
+                    offset.checked_add(func.as_int(step)?.signed() as i64)?,
+                )),
                 (Op::SPACE_CAST, _) => pending.push((inst, offset)),
-                (Op::Load(access), _) if access.is_plain() => accesses.push(Through { inst, offset, ty: func.ty(inst), access }),
+                (Op::Load(access), _) if access.is_plain() => accesses.push(Through {
+                    inst,
+                    offset,
+                    ty: func.ty(inst),
+                    access,
+                }),
                 (Op::Store(access), &[_, value]) if access.is_plain() && value != pointer => {
-                    accesses.push(Through { inst, offset, ty: func.ty(value), access });
+                    accesses.push(Through {
+                        inst,
+                        offset,
+                        ty: func.ty(value),
+                        access,
+                    });
                 }
                 _ => return None,
             }
@@ -62,28 +91,42 @@ fn is_store(func: &Function, through: Through) -> bool {
 
 /// Whether the access, made through `pointer` just before `place`, cannot fault: it lies in a known
 /// object, or the path to there has just made the same access.
-fn is_safe(func: &Function, symbols: &Symbols, pointer: Value, through: Through, place: Value) -> bool {
+fn is_safe(
+    func: &Function,
+    symbols: &Symbols,
+    pointer: Value,
+    through: Through,
+    place: Value,
+) -> bool {
     let (base, start) = pointers::base_and_offset(func, pointer);
     let offset = start.wrapping_add(through.offset);
     let is_inside = pointers::object_shape(func, symbols, base).is_some_and(|(size, align)| {
-        (0..=size as i64 - through.ty.bytes() as i64).contains(&offset) && align.at_offset(offset) >= through.access.align
+        (0..=size as i64 - through.ty.bytes() as i64).contains(&offset)
+            && align.at_offset(offset) >= through.access.align
     });
     let is_same_load = |inst: Value| {
         matches!(func.view(inst), (Op::Load(_), &[address]) if pointers::base_and_offset(func, address) == (base, offset))
             && func.ty(inst) == through.ty
     };
-    let previous = |&inst: &Value| match (func.previous_inst(inst), func.predecessors(func.parent(inst))) {
+    let previous = |&inst: &Value| match (
+        func.previous_inst(inst),
+        func.predecessors(func.parent(inst)),
+    ) {
         (None, &[only]) => Some(func.terminator(only)),
         (previous, _) => previous,
     };
-    is_inside || std::iter::successors(Some(place), previous).take(SCAN_LIMIT).any(is_same_load)
+    is_inside
+        || std::iter::successors(Some(place), previous)
+            .take(SCAN_LIMIT)
+            .any(is_same_load)
 }
 
 /// A store becomes one to each side, so both must be memory that no other thread sees.
 fn can_split_select(func: &Function, symbols: &Symbols, select: Value, through: Through) -> bool {
     func.operands(select)[1..].iter().all(|&side| {
         let is_private = pointers::is_alloca(func, pointers::base_and_offset(func, side).0);
-        is_safe(func, symbols, side, through, through.inst) && (is_private || !is_store(func, through))
+        is_safe(func, symbols, side, through, through.inst)
+            && (is_private || !is_store(func, through))
     })
 }
 
@@ -100,7 +143,8 @@ fn split_select(func: &mut Function, select: Value, through: Through) {
         }
         return func.erase(through.inst);
     }
-    let [if_true, if_false] = addresses.map(|address| builder.load(through.ty, address, through.access));
+    let [if_true, if_false] =
+        addresses.map(|address| builder.load(through.ty, address, through.access));
     let value = builder.select(condition, if_true, if_false);
     func.replace(through.inst, value);
 }
@@ -114,27 +158,48 @@ fn can_split_phi(func: &Function, symbols: &Symbols, phi: Value, through: Throug
         let writes_other_variable = matches!(func.view(inst), (Op::Store(_), &[address, _]) if is_apart(func, phi, address));
         writes_other_variable || effects.writes.is_empty() && !effects.may_not_return
     };
-    let mut leading = func.insts(block).take(SCAN_LIMIT).take_while(|&inst| is_harmless(inst));
+    let mut leading = func
+        .insts(block)
+        .take(SCAN_LIMIT)
+        .take_while(|&inst| is_harmless(inst));
     !is_store(func, through)
         && leading.any(|inst| inst == through.inst)
         && func.phi_inputs(phi).all(|(predecessor, pointer)| {
             let is_acyclic = pointers::base_and_offset(func, pointer).0 != phi;
-            is_acyclic && (func.successors(predecessor).len() == 1 || is_safe(func, symbols, pointer, through, func.terminator(predecessor)))
+            is_acyclic
+                && (func.successors(predecessor).len() == 1
+                    || is_safe(
+                        func,
+                        symbols,
+                        pointer,
+                        through,
+                        func.terminator(predecessor),
+                    ))
         })
 }
 
 /// Whether `address` lies in an alloca that the phi cannot point into.
 fn is_apart(func: &Function, phi: Value, address: Value) -> bool {
     let object = pointers::base_and_offset(func, address).0;
-    let is_other = |&origin: &Value| origin != object && matches!(func.op(origin), Op::Alloca { .. } | Op::Param(_) | Op::Constant(_));
-    pointers::is_alloca(func, object) && pointers::origins(func, phi).is_some_and(|origins| origins.iter().all(is_other))
+    let is_other = |&origin: &Value| {
+        origin != object
+            && matches!(
+                func.op(origin),
+                Op::Alloca { .. } | Op::Param(_) | Op::Constant(_)
+            )
+    };
+    pointers::is_alloca(func, object)
+        && pointers::origins(func, phi).is_some_and(|origins| origins.iter().all(is_other))
 }
 
 fn split_phi(func: &mut Function, phi: Value, through: Through) {
     let mut inputs: SmallVec<[(Block, Value); 4]> = func.phi_inputs(phi).collect();
     let (block, location) = (func.parent(phi), func.location(through.inst));
     for (predecessor, input) in &mut inputs {
-        let mut builder = Builder { location, ..Builder::before_terminator(func, *predecessor) };
+        let mut builder = Builder {
+            location,
+            ..Builder::before_terminator(func, *predecessor)
+        };
         let address = offset_from(&mut builder, *input, through.offset);
         *input = builder.load(through.ty, address, through.access);
     }

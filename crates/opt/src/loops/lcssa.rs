@@ -1,0 +1,102 @@
+//! Loop-closed SSA form: a value that is computed in a loop is used outside it only by a phi in
+//! one of the loop's exits.
+//!
+//! A pass that copies a loop's body then has only those phis to mend. On a GPU the phis also mean
+//! something: threads leave a loop at different times, so a value that was the same for all of
+//! them inside may differ outside. LLVM does this in LCSSA.
+
+use crate::util::SsaUpdater;
+use crate::{Changed, Context};
+use smallvec::SmallVec;
+use warpcc_analysis::{DominatorTree, Loop, Loops};
+use warpcc_ir::{Block, Builder, Function, Type, Use, Value};
+
+pub fn run(func: &mut Function, context: &mut Context) -> Changed {
+    let loops = context.analyses.loops(func);
+    let mut changed = Changed::Nothing;
+    for id in loops.innermost_first() {
+        let leaves = |func: &Function, value| {
+            func.uses(value)
+                .iter()
+                .any(|&usage| is_outside(func, &loops, id, usage))
+        };
+        let insts = loops.blocks(id).iter().flat_map(|&block| func.insts(block));
+        let leaving: Vec<Value> = insts.filter(|&inst| leaves(func, inst)).collect();
+        if leaving.is_empty() {
+            continue;
+        }
+        let (exits, dominators) = (
+            loops.exit_blocks(func, id),
+            context.analyses.dominators(func),
+        );
+        for value in leaving {
+            for part in scalar_parts(func, value) {
+                close(func, (&loops, id), &dominators, &exits, part);
+            }
+        }
+        changed = Changed::Instructions;
+    }
+    changed
+}
+
+fn is_outside(func: &Function, loops: &Loops, id: Loop, usage: Use) -> bool {
+    !loops.contains(id, func.block_of_use(usage))
+}
+
+/// A tuple cannot pass through a phi, so its parts are taken out beside it and pass instead.
+pub(super) fn scalar_parts(func: &mut Function, value: Value) -> SmallVec<[Value; 2]> {
+    if func.ty(value) != Type::Tuple {
+        return [value].into_iter().collect();
+    }
+    let parts: SmallVec<[Value; 2]> = func.users(value).collect();
+    for &part in &parts {
+        let position = Builder::after(func, value).position;
+        func.place(part, position);
+    }
+    parts
+}
+
+fn close(
+    func: &mut Function,
+    (loops, id): (&Loops, Loop),
+    dominators: &DominatorTree,
+    exits: &[Block],
+    value: Value,
+) {
+    let outside: Vec<Use> = func
+        .uses(value)
+        .iter()
+        .copied()
+        .filter(|&usage| is_outside(func, loops, id, usage))
+        .collect();
+    let (home, ty) = (func.parent(value), func.ty(value));
+    let mut updater = SsaUpdater::like(func, value);
+    let mut phis: SmallVec<[Value; 2]> = SmallVec::new();
+    for &exit in exits
+        .iter()
+        .filter(|&&exit| dominators.dominates(home, exit))
+    {
+        let inputs: Vec<(Block, Value)> = func
+            .predecessors(exit)
+            .iter()
+            .map(|&from| (from, value))
+            .collect();
+        let location = func.location(value);
+        let phi = Builder {
+            location,
+            ..Builder::at_end(func, exit)
+        }
+        .phi(exit, ty, &inputs);
+        func.inherit_name(phi, value);
+        updater.define(exit, phi);
+        phis.push(phi);
+    }
+    for usage in outside {
+        updater.rewrite_use(func, usage);
+    }
+    for phi in phis {
+        if !func.is_used(phi) {
+            func.erase(phi);
+        }
+    }
+}

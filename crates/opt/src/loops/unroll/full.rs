@@ -1,0 +1,146 @@
+//! Replaces a loop whose trip count is a constant by that many copies of its body.
+//!
+//! The counter is a constant in each copy, so indexing folds away, and `sroa` can then turn the
+//! arrays that it indexed into registers. That is worth far more code than saving the test is.
+//!
+//! Every thread that entered the loop runs the same copy in the same iteration, so barriers and
+//! shuffles keep their company, and GPU rule 3 has nothing to forbid.
+
+use crate::loops::body::{
+    Iteration, LoopCopier, decide_branch, initial_state, loop_at, remove_loop, size_of,
+};
+use crate::util::pointers;
+use crate::{Changed, Context, Knob};
+use rustc_hash::FxHashSet;
+use warpcc_analysis::{Evolution, TripCount};
+use warpcc_ir::{Block, Function, Op, Unroll, Value};
+
+const THRESHOLD: Knob = Knob {
+    name: "unroll-threshold",
+    default: 300,
+    description: "The most instructions that a loop may become when fully unrolled",
+};
+const ARRAY_THRESHOLD: Knob = Knob {
+    name: "unroll-array-threshold",
+    default: 3000,
+    description: "The same, when that would put a local array in registers",
+};
+pub(in crate::loops) const KNOBS: &[Knob] = &[THRESHOLD, ARRAY_THRESHOLD];
+
+/// No pragma makes more copies of instructions than this, for one loop.
+pub(super) const PRAGMA_LIMIT: u64 = 1 << 20;
+/// Unrolling stops once a function is this large, so that nested pragmas cannot multiply without end.
+pub(super) const FUNCTION_LIMIT: u64 = 1 << 21;
+
+pub fn run(func: &mut Function, header: Block, context: &mut Context) -> Changed {
+    let hint = func.unroll_hint(header);
+    let the_loop = loop_at(func, header, context)
+        .filter(|_| !matches!(hint, Some(Unroll::Never | Unroll::Done)));
+    let Some(the_loop) = the_loop else {
+        return Changed::Nothing;
+    };
+    let Some(count) = the_loop.trip_count(func, &context.analyses.dominators(func)) else {
+        return Changed::Nothing;
+    };
+    let copied = count
+        .iterations
+        .saturating_mul(the_loop.insts(func).count() as u64);
+    let is_wanted = match hint {
+        _ if copied > PRAGMA_LIMIT || copied + func.instruction_count() as u64 > FUNCTION_LIMIT => {
+            false
+        }
+        Some(Unroll::Count(factor)) => count.iterations <= factor.into(),
+        Some(_) => true,
+        None => count.iterations == 1 || is_profitable(func, &the_loop, count.iterations, context),
+    };
+    if !is_wanted {
+        return Changed::Nothing;
+    }
+    context.log.done(func, func.terminator(count.exiting), |_| {
+        format!("the loop is unrolled into {} copies", count.iterations)
+    });
+    context.log.count("loops fully unrolled");
+    unroll(func, &the_loop, count);
+    Changed::ControlFlow
+}
+
+/// Sizes one copy, leaving out what will fold once the counter is a constant.
+fn is_profitable(
+    func: &Function,
+    the_loop: &Evolution,
+    iterations: u64,
+    context: &Context,
+) -> bool {
+    let mut constants: FxHashSet<Value> = constant_counters(func, the_loop).collect();
+    let (mut size, mut indexes_local_array) = (0, false);
+    for inst in the_loop
+        .insts(func)
+        .filter(|&inst| func.op(inst) != Op::Phi)
+    {
+        let is_known = |operand: &Value| func.is_constant(*operand) || constants.contains(operand);
+        match func.view(inst) {
+            (Op::PtrAdd, &[base, offset]) if constants.contains(&offset) => {
+                indexes_local_array |= pointers::origins(func, base).is_some_and(|origins| {
+                    origins
+                        .iter()
+                        .all(|&origin| pointers::is_alloca(func, origin))
+                });
+            }
+            (op, operands)
+                if !operands.is_empty()
+                    && operands.iter().all(is_known)
+                    && (op.is_terminator() || func.is_pure(inst, context.symbols)) =>
+            {
+                constants.insert(inst);
+            }
+            _ => size += size_of(func, inst),
+        }
+    }
+    let threshold = context.options.knob(if indexes_local_array {
+        &ARRAY_THRESHOLD
+    } else {
+        &THRESHOLD
+    });
+    (indexes_local_array || the_loop.is_innermost())
+        && size.max(1).saturating_mul(iterations) <= threshold
+}
+
+/// The header phis that start as a constant and are only ever combined with constants.
+fn constant_counters<'a>(
+    func: &'a Function,
+    the_loop: &'a Evolution,
+) -> impl Iterator<Item = Value> + 'a {
+    func.phis(the_loop.header).filter(|&phi| {
+        let (op, operands) = func.view(the_loop.next(func, phi));
+        let steps_by_constant = matches!(op, Op::Binary(_))
+            && operands
+                .iter()
+                .all(|&operand| operand == phi || func.is_constant(operand));
+        steps_by_constant && func.is_constant(the_loop.initial(func, phi))
+    })
+}
+
+fn unroll(func: &mut Function, the_loop: &Evolution, count: TripCount) {
+    let (_, stays_when) = the_loop
+        .exit_condition(func, count.exiting)
+        .expect("a counted exit is a branch");
+    let mut copier = LoopCopier::new(func, the_loop);
+    let mut state = initial_state(func, the_loop);
+    let mut previous: Option<Iteration> = None;
+    for number in 1..=count.iterations {
+        let iteration = copier.copy_iteration(func, &state);
+        match previous {
+            Some(previous) => previous.continue_at(func, iteration.header),
+            None => func.retarget(the_loop.preheader, the_loop.header, iteration.header),
+        }
+        decide_branch(
+            func,
+            iteration.copies.block(count.exiting),
+            stays_when == (number < count.iterations),
+        );
+        state.clone_from(&iteration.next);
+        previous = Some(iteration);
+    }
+    // What follows the test in the last copy is never reached, and `simplifycfg` removes it.
+    remove_loop(func, the_loop);
+}
