@@ -1,15 +1,42 @@
-//! Names, types, overloads, templates and constants of CUDA C++.
+//! The meaning of CUDA C++: from tokens to a typed [`program`].
+//!
+//! [`check`] runs three passes:
+//!
+//! 1. `declare` reads every declaration of the file, but no body and no initialiser.
+//! 2. `host` reads just enough host code to learn which kernel templates it instantiates.
+//! 3. `device` starts from the kernels and checks whatever they reach.
+//!
+//! All the rest happens on demand, inside those: `names` are looked up, a `class` is completed,
+//! a `template` is instantiated, a `stmt` and its `expr`s are checked, with the rules of `convert`.
+//! A declaration of our own headers is loaded from the `library` when its name is first looked up.
 
 pub mod constant;
 pub mod layout;
 pub mod mangle;
 pub mod program;
 
-use std::rc::Rc;
+mod class;
+mod context;
+mod convert;
+mod declare;
+mod device;
+mod display;
+mod expr;
+mod host;
+mod library;
+mod names;
+mod prelude;
+mod stmt;
+mod template;
 
-use warpcc_source::Session;
+use cranelift_entity::{PrimaryMap, SecondaryMap};
+use rustc_hash::{FxHashMap, FxHashSet};
+use warpcc_preprocess::Preprocessed;
+use warpcc_source::{FileOrigin, Session};
 
-use program::{Body, Expr, FunctionId, Program, Type, VariableId};
+pub use display::Show;
+use names::{Scope, ScopeId};
+use prelude::*;
 
 /// What the command line tells the checker.
 #[derive(Clone, Debug)]
@@ -29,47 +56,212 @@ pub struct Options {
 /// Checks a translation unit. Also returns what each of `options.instantiate` names.
 pub fn check<'a>(
     session: &'a mut Session,
-    _preprocessed: warpcc_preprocess::Preprocessed,
-    _library: &'static warpcc_syntax::index::Index,
+    mut preprocessed: Preprocessed,
+    library: &'static warpcc_syntax::index::Index,
     options: &Options,
-) -> (Sema<'a>, Vec<program::AddressTarget>) {
-    let error = warpcc_source::Diagnostic::unsupported(warpcc_source::Span::NONE, "checking C++");
-    session.diagnostics.report(error);
-    let (program, constants) = (Program::new(options.model), Default::default());
-    (
-        Sema {
-            session,
-            program,
-            constants,
-        },
-        Vec::new(),
-    )
+) -> (Sema<'a>, Vec<AddressTarget>) {
+    let file = TokenRange::new(std::mem::take(&mut preprocessed.tokens));
+    let library = library::Library::new(
+        library,
+        &preprocessed.library_includes,
+        std::mem::take(&mut preprocessed.library_expander),
+    );
+    let mut sema = Sema::new(session, preprocessed, library, options.clone());
+    sema.declare_special_registers();
+    sema.declare_all(file.clone());
+    let requested = sema.find_kernel_instances(&file);
+    sema.check_device_code();
+    (sema, requested)
 }
 
 /// The checker, and the program that it has checked so far.
 pub struct Sema<'a> {
     pub session: &'a mut Session,
     pub program: Program,
+    options: Options,
+    /// What the directives said; its tokens have been taken.
+    directives: Preprocessed,
+    library: library::Library,
     constants: constant::Constants,
+
+    // Where the checker is.
+    cx: context::Context,
+    body: stmt::BodyState,
+    /// Ticks with each declaration.
+    clock: u32,
+    depth: u32,
+    uses: UseCounts,
+
+    // Scopes, and what the checker alone needs to know of each entity.
+    scopes: PrimaryMap<ScopeId, Scope>,
+    namespace_scopes: SecondaryMap<NamespaceId, ScopeId>,
+    enum_scopes: SecondaryMap<EnumId, ScopeId>,
+    classes: SecondaryMap<ClassId, class::ClassInfo>,
+    functions: SecondaryMap<FunctionId, declare::FunctionInfo>,
+    variables: SecondaryMap<VariableId, declare::VariableInfo>,
+    templates: PrimaryMap<TemplateId, template::TemplateInfo>,
+    closures: FxHashMap<ClassId, expr::Closure>,
+    field_initializers: FxHashMap<FieldId, (Rc<ast::Initializer>, Place)>,
+    inheriting_constructors: FxHashMap<(ClassId, FunctionId), FunctionId>,
+    static_copies: FxHashMap<VariableId, VariableId>,
+    discriminators: FxHashMap<(Parent, declare::Discriminated), u32>,
+    /// Every name that some class calls a friend.
+    friend_names: FxHashSet<Name>,
+
+    // Where to start from.
+    /// The user's functions that are defined outside any template.
+    defined_functions: Vec<FunctionId>,
+    explicit_instances: Vec<FunctionId>,
+    used_by_host: device::HostUses,
+    /// The functions that host code has used and that have not been looked at yet.
+    host_uses: Vec<FunctionId>,
+
+    // What went wrong.
+    failed_host_calls: Vec<(Name, Box<Diagnostic>)>,
+    /// The declarations and statements of host code that could not be checked.
+    skipped: Vec<(Span, Diagnostic)>,
+    reported: FxHashSet<(Span, String)>,
+    /// The error of the first limit that was exceeded.
+    exceeded_limit: Option<Box<Diagnostic>>,
 }
 
-impl Sema<'_> {
-    /// Instantiates `ty` if it is an instance of a class template. Tells whether it is complete.
-    pub fn try_complete(&mut self, ty: Type) -> bool {
-        let class = self
-            .program
-            .types
-            .class(self.program.types.innermost_element(ty));
-        class.is_none_or(|class| self.program[class].is_complete)
+/// How often lookups have met certain things. Comparing a count before and after checking some
+/// syntax tells whether the syntax mentions one.
+#[derive(Clone, Copy, Default)]
+struct UseCounts {
+    /// Template parameters, however they are bound.
+    parameters: u32,
+    /// Template parameters that stand for themselves.
+    dependent: u32,
+    /// Names that are undeclared, or whose declarations failed.
+    unknown: u32,
+}
+
+impl<'a> Sema<'a> {
+    fn new(
+        session: &'a mut Session,
+        directives: Preprocessed,
+        library: library::Library,
+        options: Options,
+    ) -> Self {
+        let global = Scope::new(ScopeKind::Namespace(NamespaceId::GLOBAL), None);
+        Sema {
+            session,
+            program: Program::new(options.model),
+            options,
+            directives,
+            library,
+            constants: Default::default(),
+            cx: context::Context {
+                place: Place {
+                    horizon: u32::MAX,
+                    ..Place::default()
+                },
+                ..Default::default()
+            },
+            body: Default::default(),
+            clock: 0,
+            depth: 0,
+            uses: UseCounts::default(),
+            scopes: PrimaryMap::from_iter([global]),
+            namespace_scopes: Default::default(),
+            enum_scopes: Default::default(),
+            classes: Default::default(),
+            functions: Default::default(),
+            variables: Default::default(),
+            templates: Default::default(),
+            closures: Default::default(),
+            field_initializers: Default::default(),
+            inheriting_constructors: Default::default(),
+            static_copies: Default::default(),
+            discriminators: Default::default(),
+            friend_names: Default::default(),
+            defined_functions: Default::default(),
+            explicit_instances: Default::default(),
+            used_by_host: Default::default(),
+            host_uses: Default::default(),
+            failed_host_calls: Default::default(),
+            skipped: Default::default(),
+            reported: Default::default(),
+            exceeded_limit: None,
+        }
     }
 
-    /// The checked body of `function`, if it has a definition without errors.
-    pub fn function_body(&mut self, function: FunctionId) -> Option<Rc<Body>> {
-        self.program[function].body.clone()
+    fn declare_special_registers(&mut self) {
+        use SpecialRegister::{BlockDim, BlockIdx, GridDim, ThreadIdx};
+        for (name, register) in [
+            ("threadIdx", ThreadIdx),
+            ("blockIdx", BlockIdx),
+            ("blockDim", BlockDim),
+            ("gridDim", GridDim),
+        ] {
+            let name = Name::Identifier(self.session.names.intern(name));
+            self.add_to_scope(ScopeId::default(), name, Entity::Special(register))
+                .time = 0;
+        }
     }
 
-    /// The checked initialiser of `variable`.
-    pub fn variable_initializer(&mut self, variable: VariableId) -> Option<Expr> {
-        self.program[variable].initializer.clone()
+    fn types(&self) -> &Types {
+        &self.program.types
+    }
+
+    fn types_mut(&mut self) -> &mut Types {
+        &mut self.program.types
+    }
+
+    fn size_type(&self) -> Type {
+        self.types().model.size_type()
+    }
+
+    fn is_library_span(&self, span: Span) -> bool {
+        self.session.sources.origin_of(span) == FileOrigin::BuiltIn
+    }
+
+    /// `span`, unless it lies in our own headers, which the user cannot open.
+    fn users_span(&self, span: Span) -> Span {
+        if self.is_library_span(span) {
+            Span::NONE
+        } else {
+            span
+        }
+    }
+
+    /// What `#pragma pack` says about the class with these members.
+    fn packing_at(&self, members: &TokenRange) -> Option<u64> {
+        self.directives
+            .pack_at(members.indices().start)
+            .filter(|_| !self.cx.place.is_library)
+            .map(u64::from)
+    }
+
+    /// Adds to the error of an undeclared name what could have declared it.
+    fn explain_undeclared(&self, error: Box<Diagnostic>, name: Name) -> Box<Diagnostic> {
+        if self.cx.is_host || self.cx.allows_unknown_types {
+            return error;
+        }
+        if let Some(header) = self.header_declaring(name) {
+            return noted(
+                error,
+                Span::NONE,
+                format!("it is declared by `#include <{header}>`"),
+            );
+        }
+        let missing: Vec<String> = self
+            .directives
+            .missing_headers
+            .iter()
+            .map(|header| format!("<{}>", header.name))
+            .collect();
+        match &missing[..] {
+            [] => error,
+            _ => noted(
+                error,
+                Span::NONE,
+                format!(
+                    "these headers were not found, and were taken as empty: {}",
+                    missing.join(", ")
+                ),
+            ),
+        }
     }
 }

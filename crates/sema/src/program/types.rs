@@ -225,6 +225,19 @@ pub struct Signature {
     pub ref_qualifier: RefQualifier,
 }
 
+impl Signature {
+    /// The type of a function that is neither variadic nor qualified.
+    pub fn new(result: Type, parameters: Vec<Type>) -> Self {
+        Self {
+            result,
+            parameters,
+            is_variadic: false,
+            this_qualifiers: Qualifiers::NONE,
+            ref_qualifier: RefQualifier::None,
+        }
+    }
+}
+
 /// The `&` or `&&` after the parameters of a member function.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum RefQualifier {

@@ -1,0 +1,134 @@
+//! Enumerations, and the integer type under each.
+
+use super::{Discriminated, last_identifier};
+use crate::prelude::*;
+
+impl Sema<'_> {
+    pub(super) fn resolve_enum_specifier(&mut self, written: &ast::EnumSpecifier) -> Checked<Type> {
+        let is_declaration =
+            written.enumerators.is_some() || written.underlying.is_some() || written.is_scoped;
+        if let (Some(name), false) = (&written.name, is_declaration) {
+            return self.resolve_named_type(name, Want::TypeOrNamespace);
+        }
+        let scope = written
+            .name
+            .as_ref()
+            .map_or(Ok(self.cx.place.scope), |name| {
+                self.scope_for_declarator(name)
+            })?;
+        self.in_scope(scope, |sema| {
+            let id = sema.declare_enum(written)?;
+            if let Some(enumerators) = &written.enumerators {
+                sema.define_enumerators(id, enumerators)?;
+            }
+            Ok(sema.program[id].ty)
+        })
+    }
+
+    fn declare_enum(&mut self, written: &ast::EnumSpecifier) -> Checked<EnumId> {
+        let name = written.name.as_ref().map(last_identifier).transpose()?;
+        let scope = self.declaration_scope();
+        let previous = name.and_then(|name| {
+            let own = self
+                .declared_in(scope, Name::Identifier(name.symbol))
+                .iter()
+                .filter(|it| (it.time == 0) == self.cx.place.is_library);
+            own.filter_map(|it| {
+                if let Entity::Tag(ty) = it.entity {
+                    self.types().enumeration(ty)
+                } else {
+                    None
+                }
+            })
+            .next_back()
+        });
+        if let Some(previous) = previous {
+            return Ok(previous);
+        }
+        let underlying = match &written.underlying {
+            Some(ty) => self.resolve_type(ty)?.unqualified(),
+            None => Type::INT,
+        };
+        if !underlying.is_integer() {
+            fail!(
+                written.span,
+                "`{}` is not an integer type, so it cannot underlie an enumeration",
+                self.show(underlying)
+            );
+        }
+        let (id, parent, name) = (
+            self.program.enums.next_key(),
+            self.current_parent(),
+            name.map(|it| it.symbol),
+        );
+        let enumeration = Enum {
+            name,
+            parent,
+            span: written.span,
+            ty: self.types_mut().intern(TypeKind::Enum(id)),
+            underlying,
+            promoted: self.promoted_type(underlying),
+            is_scoped: written.is_scoped,
+            has_fixed_type: written.is_scoped || written.underlying.is_some(),
+            discriminator: self.next_discriminator(parent, Discriminated::Type(name)),
+        };
+        if let Some(name) = name {
+            self.add_to_scope(scope, Name::Identifier(name), Entity::Tag(enumeration.ty));
+        }
+        self.enum_scopes[id] = self.new_scope(ScopeKind::Enum, self.cx.place.scope);
+        Ok(self.program.enums.push(enumeration))
+    }
+
+    fn define_enumerators(&mut self, id: EnumId, enumerators: &[ast::Enumerator]) -> Checked<()> {
+        let scope = self.enum_scopes[id];
+        let (mut next, mut least, mut greatest) = (0, 0, 0);
+        for written in enumerators {
+            let enter = |cx: &mut crate::context::Context| {
+                (cx.place.scope, cx.open_enum) = (scope, Some(id))
+            };
+            let value = written.value.as_ref().map_or(Ok(next), |value| {
+                self.with(enter, |sema| sema.constant_integer(value))
+            })?;
+            (next, least, greatest) =
+                (value.wrapping_add(1), value.min(least), value.max(greatest));
+            if !self.program[id].has_fixed_type {
+                let promoted = self.first_type_holding(least, greatest);
+                (self.program[id].underlying, self.program[id].promoted) = (promoted, promoted);
+            }
+            let value = self.wrap(value, self.program[id].underlying);
+            let entity = Entity::Enumerator(Enumerator {
+                enumeration: id,
+                value,
+            });
+            self.with(
+                |cx| (cx.place.scope, cx.access) = (scope, None),
+                |sema| sema.declare_unique(written.name, entity.clone()),
+            )?;
+            if !self.program[id].is_scoped {
+                self.declare_unique(written.name, entity)?;
+            }
+        }
+        // As in GCC, an enumeration without negative values is unsigned, though it promotes to `int`.
+        if !self.program[id].has_fixed_type && least == 0 {
+            let fits = greatest <= i128::from(u32::MAX);
+            self.program[id].underlying = if fits {
+                Type::UNSIGNED
+            } else {
+                self.size_type()
+            };
+        }
+        Ok(())
+    }
+
+    fn first_type_holding(&self, least: i128, greatest: i128) -> Type {
+        let choices = [
+            Type::INT,
+            Type::UNSIGNED,
+            self.types().model.difference_type(),
+            self.size_type(),
+        ];
+        let holds =
+            |&ty: &Type| self.wrap(least, ty) == least && self.wrap(greatest, ty) == greatest;
+        choices.into_iter().find(holds).unwrap_or(Type::INT128)
+    }
+}

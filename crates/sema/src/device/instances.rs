@@ -1,0 +1,97 @@
+//! Records which functions host code uses. Each kernel instance among them is to be emitted.
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use crate::expr::Overloads;
+use crate::prelude::*;
+use crate::template::flattened;
+
+#[derive(Default)]
+pub(crate) struct HostUses {
+    pub kernels: IndexSet<FunctionId, FxBuildHasher>,
+    seen: FxHashSet<FunctionId>,
+}
+
+impl Sema<'_> {
+    pub(crate) fn note_host_use(&mut self, function: FunctionId, span: Span) {
+        if !self.used_by_host.seen.insert(function) {
+            return;
+        }
+        match self.program[function] {
+            Function {
+                space: ExecutionSpace::Kernel,
+                ..
+            } if self.depends_on_unknown(function) => {
+                let error = error!(
+                    span,
+                    "an argument of `{}` depends on a header that is not read, or on a value that is not constant",
+                    self.show(function)
+                );
+                self.failed_host_calls
+                    .push((self.program[function].name, self.with_chain(error)));
+                self.used_by_host.seen.remove(&function);
+            }
+            Function {
+                space: ExecutionSpace::Kernel,
+                ..
+            } => _ = self.used_by_host.kernels.insert(function),
+            Function { name, parent, .. } => {
+                self.host_uses.push(function);
+                if let (Name::Constructor, Parent::Class(class)) = (name, parent) {
+                    for member in self.virtual_functions(class) {
+                        _ = self.note_use(member, span);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Remembers that host code named `overloads` and we could not tell which it meant.
+    pub(crate) fn note_unresolved(&mut self, overloads: &Overloads, error: &Diagnostic) {
+        let is_plain_kernel =
+            |entity: &Entity| matches!(entity, Entity::Function(_)) && self.is_kernel(entity);
+        let loses_nothing =
+            !overloads.functions.is_empty() && overloads.functions.iter().all(is_plain_kernel);
+        if self.cx.is_host && !self.cx.is_unevaluated && !loses_nothing {
+            self.failed_host_calls
+                .push((overloads.name, self.with_chain(Box::new(error.clone()))));
+        }
+    }
+
+    fn depends_on_unknown(&self, function: FunctionId) -> bool {
+        let has_unknown = |instance: &Option<Instance>| {
+            instance
+                .as_ref()
+                .is_some_and(|it| self.has_unknown_argument(it, &mut FxHashSet::default()))
+        };
+        self.ancestors(Parent::Function(function))
+            .any(|ancestor| match ancestor {
+                Parent::Function(function) => has_unknown(&self.program[function].instance),
+                Parent::Class(class) => has_unknown(&self.program[class].instance),
+                Parent::Namespace(_) => false,
+            })
+    }
+
+    fn has_unknown_argument(&self, instance: &Instance, visited: &mut FxHashSet<Type>) -> bool {
+        let types = self.types();
+        flattened(&instance.arguments).any(|argument| {
+            let TemplateArgument::Type(ty) = *argument else {
+                return false;
+            };
+            let core = std::iter::successors(Some(ty), |&ty| {
+                types
+                    .pointee(ty)
+                    .or(types.referent(ty))
+                    .or(types.element(ty))
+            })
+            .last()
+            .unwrap_or(ty);
+            types.is_unknown(ty)
+                || (visited.insert(core)
+                    && self
+                        .instance_of(core)
+                        .is_some_and(|inner| self.has_unknown_argument(inner, visited)))
+        })
+    }
+}

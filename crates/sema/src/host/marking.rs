@@ -1,0 +1,181 @@
+//! Finds, without parsing them, the host functions that can lead to a kernel template.
+//!
+//! A kernel template is *marked*, and so is each template whose tokens mention a marked name. A
+//! function is worth checking if its body mentions one. Scopes are ignored, since a false match
+//! only costs time.
+//!
+//! Some templates are used without being named: a constructor, an operator, a class behind a
+//! typedef, a generic lambda in a variable. If one of those is marked, every later function is
+//! checked.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use warpcc_preprocess::{Token, TokenKind};
+
+use crate::declare::FunctionSyntax;
+use crate::prelude::*;
+
+pub(super) struct Marks {
+    pub kernels: FxHashSet<Symbol>,
+    /// The names of all marked templates, kernels included.
+    pub names: FxHashSet<Symbol>,
+    pub file: TokenRange,
+    /// The position in the file of each mention of a marked name, in order.
+    pub mentions: Vec<usize>,
+    /// The position from which a marked template can be used without being named.
+    hidden_from: Option<usize>,
+}
+
+impl Marks {
+    /// Returns `None` if the file has no kernel template.
+    pub fn find(sema: &Sema<'_>, file: &TokenRange) -> Option<Marks> {
+        let is_users = |&id: &TemplateId| !sema.is_library_span(sema.program[id].span);
+        let templates: Vec<TemplateId> = sema.program.templates.keys().filter(is_users).collect();
+        let kernels: Vec<TemplateId> = templates
+            .iter()
+            .copied()
+            .filter(|&id| sema.is_kernel(&Entity::Template(id)))
+            .collect();
+        if kernels.is_empty() {
+            return None;
+        }
+        let marked = templates_leading_to(sema, &kernels, &templates);
+        let names_of = |ids: &[TemplateId]| -> FxHashSet<Symbol> {
+            ids.iter().filter_map(|&id| identifier(sema, id)).collect()
+        };
+        let names = names_of(&marked);
+        let is_mention = |(_, token): &(usize, &Token)| {
+            token.kind == TokenKind::Identifier && names.contains(&token.symbol)
+        };
+        let mentions = file
+            .tokens()
+            .iter()
+            .enumerate()
+            .filter(is_mention)
+            .map(|(position, _)| position)
+            .collect();
+        let mut marks = Marks {
+            kernels: names_of(&kernels),
+            names,
+            file: file.clone(),
+            mentions,
+            hidden_from: None,
+        };
+        let is_nameless = |&&id: &&TemplateId| {
+            identifier(sema, id).is_none() || sema.program[id].kind == TemplateKind::Class
+        };
+        let nameless = marked
+            .iter()
+            .filter(is_nameless)
+            .flat_map(|&id| &sema.templates[id].tokens);
+        marks.hidden_from = nameless
+            .map(|tokens| tokens.indices().start)
+            .chain(marks.first_stray_mention(sema, &marked))
+            .min();
+        Some(marks)
+    }
+
+    /// Whether a marked template may be used by something that does not name it.
+    pub fn has_hidden_uses(&self) -> bool {
+        self.hidden_from.is_some()
+    }
+
+    /// Whether the function defined by `syntax` has to be checked.
+    pub fn concern(&self, syntax: &FunctionSyntax) -> bool {
+        bodies(syntax).any(|tokens| {
+            let range = tokens.indices();
+            let next = self.mentions.get(
+                self.mentions
+                    .partition_point(|&position| position < range.start),
+            );
+            next.is_some_and(|next| range.contains(next))
+                || self.hidden_from.is_some_and(|start| start < range.end)
+        })
+    }
+
+    /// The first mention that is in no template and no ordinary body: in a typedef, the
+    /// initialiser of a global or a default argument. A function that returns `auto` may pass a
+    /// generic lambda on, so its body is not ordinary.
+    fn first_stray_mention(&self, sema: &Sema<'_>, marked: &[TemplateId]) -> Option<usize> {
+        let returns_type = |&&id: &&FunctionId| sema.program.signature(id).result != Type::AUTO;
+        let functions = sema
+            .defined_functions
+            .iter()
+            .filter(returns_type)
+            .filter_map(|&id| sema.functions[id].definition.as_ref());
+        let templates = marked.iter().flat_map(|&id| &sema.templates[id].tokens);
+        let mut covered: Vec<_> = functions
+            .flat_map(|it| bodies(&it.syntax))
+            .chain(templates)
+            .map(TokenRange::indices)
+            .collect();
+        covered.sort_by_key(|range| range.start);
+        let (mut ranges, mut covered_until) = (covered.into_iter().peekable(), 0);
+        self.mentions.iter().copied().find(|&position| {
+            while let Some(range) = ranges.next_if(|range| range.start <= position) {
+                covered_until = covered_until.max(range.end);
+            }
+            position >= covered_until
+        })
+    }
+}
+
+/// `kernels`, and those of `templates` that mention one of them, directly or through others.
+fn templates_leading_to(
+    sema: &Sema<'_>,
+    kernels: &[TemplateId],
+    templates: &[TemplateId],
+) -> Vec<TemplateId> {
+    let mut mentioned_by: FxHashMap<Symbol, Vec<TemplateId>> = templates
+        .iter()
+        .filter_map(|&id| Some((identifier(sema, id)?, Vec::new())))
+        .collect();
+    for &id in templates {
+        for token in sema.templates[id]
+            .tokens
+            .iter()
+            .flat_map(TokenRange::tokens)
+        {
+            if let Some(users) = mentioned_by
+                .get_mut(&token.symbol)
+                .filter(|users| users.last() != Some(&id))
+            {
+                users.push(id);
+            }
+        }
+    }
+    let (mut marked, mut seen) = (
+        kernels.to_vec(),
+        kernels.iter().copied().collect::<FxHashSet<_>>(),
+    );
+    let mut next = 0;
+    while let Some(&id) = marked.get(next) {
+        let users = identifier(sema, id).and_then(|name| mentioned_by.remove(&name));
+        marked.extend(
+            users
+                .into_iter()
+                .flatten()
+                .filter(|&user| seen.insert(user)),
+        );
+        next += 1;
+    }
+    marked
+}
+
+fn identifier(sema: &Sema<'_>, template: TemplateId) -> Option<Symbol> {
+    match sema.program[template].name {
+        Name::Identifier(name) => Some(name),
+        _ => None,
+    }
+}
+
+/// A function's statements, and a constructor's initialisers.
+fn bodies(syntax: &FunctionSyntax) -> impl Iterator<Item = &TokenRange> {
+    let parts = match &syntax.init.body {
+        Some(ast::FunctionBody::Block {
+            initializers,
+            statements,
+        }) => [initializers.as_ref(), Some(statements)],
+        _ => [None, None],
+    };
+    parts.into_iter().flatten()
+}

@@ -1,0 +1,141 @@
+//! Host code, which is read for one purpose: it decides which kernel templates are instantiated.
+//!
+//! ```cuda
+//! template <class T> __global__ void clear(T* data);
+//! template <class T> void reset(T* data) { clear<<<1, 32>>>(data + 1); }
+//! int main() { float* x = ...; reset(x); }      // makes clear<float>
+//! ```
+//!
+//! Finding `clear<float>` takes deduction, so nothing short of the real checker will do. But most
+//! host code has nothing to do with it, and uses headers that we never read. So:
+//!
+//! 1. [`marking`] finds, from tokens alone, the functions that can lead to a kernel template.
+//! 2. The checker runs over those, and over each template instance that they use. In this mode
+//!    whatever it cannot understand has the *unknown* type, and only a kernel's template argument
+//!    minds that.
+//! 3. [`missed`] makes sure that no launch was lost in a statement that had to be skipped.
+//!
+//! A file without kernel templates, which is most files, has no host code read at all.
+
+mod marking;
+mod missed;
+
+use warpcc_source::FileOrigin;
+
+use crate::prelude::*;
+use marking::Marks;
+
+impl Sema<'_> {
+    /// Instantiates the kernel templates that the command line and the host code of `file` use,
+    /// once it is declared. Returns what the command line named.
+    pub(crate) fn find_kernel_instances(&mut self, file: &TokenRange) -> Vec<AddressTarget> {
+        self.warn_of_library_kernels(file);
+        let mut requested = Vec::new();
+        for instance in self.options.instantiate.clone() {
+            match self.instantiate_on_request(instance) {
+                Ok(target) => requested.push(target),
+                Err(error) => self.report(&error),
+            }
+        }
+        self.check_host_code(file);
+        requested
+    }
+
+    fn check_host_code(&mut self, file: &TokenRange) {
+        let Some(marks) = Marks::find(self, file) else {
+            return;
+        };
+        if marks.has_hidden_uses() {
+            for variable in self.host_variables() {
+                self.check_host_initializer(variable);
+            }
+        }
+        // Checking a function can define more: the members of its local classes.
+        let mut next = 0;
+        loop {
+            self.check_used_host_functions();
+            let Some(&function) = self.defined_functions.get(next) else {
+                break;
+            };
+            next += 1;
+            if self.functions[function]
+                .definition
+                .as_ref()
+                .is_some_and(|it| marks.concern(&it.syntax))
+            {
+                self.check_host_function(function);
+            }
+        }
+        self.report_missed_launches(&marks);
+    }
+
+    /// Checks each instance that host code has used, and those that they use.
+    fn check_used_host_functions(&mut self) {
+        while !self.host_uses.is_empty() {
+            for function in std::mem::take(&mut self.host_uses) {
+                // An ordinary function counts whether it is used or not, so its marks decide.
+                let is_ordinary = self
+                    .find_definition(function)
+                    .is_some_and(|it| !it.place.is_instance);
+                if !is_ordinary {
+                    self.check_host_function(function);
+                }
+            }
+        }
+    }
+
+    fn check_host_function(&mut self, function: FunctionId) {
+        if matches!(
+            self.program[function].space,
+            ExecutionSpace::Host | ExecutionSpace::HostDevice
+        ) {
+            self.check_as_host(function);
+        }
+    }
+
+    /// The user's variables in host memory, other than those of templates.
+    fn host_variables(&self) -> Vec<VariableId> {
+        let is_wanted = |&id: &VariableId| {
+            let place = self.variables[id]
+                .definition
+                .as_ref()
+                .map(|definition| definition.place);
+            self.program[id].storage == Storage::Host
+                && place.is_some_and(|place| !place.is_library && !place.is_instance)
+        };
+        self.program.variables.keys().filter(is_wanted).collect()
+    }
+
+    /// Handles `--instantiate 'kernel<float, 256>'`, or the address of a device variable.
+    fn instantiate_on_request(&mut self, text: String) -> Checked<AddressTarget> {
+        let length = text.len();
+        let Ok(file) = self
+            .session
+            .sources
+            .add("<--instantiate>", text, FileOrigin::BuiltIn)
+        else {
+            fail!(Span::NONE, "the source files exceed the limit of 4 GiB");
+        };
+        let tokens = self.library.expand(self.session, file, 0..length);
+        let written = TokenRange::new(tokens).expression(self)?;
+        let mut named = self.check_expr(&written)?;
+        if let ExprKind::AddressOf(object) = &*named.kind {
+            named = object.clone();
+        }
+        match *named.kind {
+            ExprKind::Function(function)
+                if self.program[function].space == ExecutionSpace::Kernel =>
+            {
+                self.note_host_use(function, written.span);
+                Ok(AddressTarget::Function(function))
+            }
+            ExprKind::Variable(variable) if self.program[variable].storage != Storage::Host => {
+                Ok(AddressTarget::Variable(variable))
+            }
+            _ => fail!(
+                written.span,
+                "`--instantiate` needs a kernel or a device variable"
+            ),
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Loads the declarations of our own headers, each when its name is first looked up.
+//!
+//! Including a built-in header only makes its names *available*. A lookup asks the [`Index`] for
+//! the declarations of that name in that namespace, and declares them all, so an overload set or
+//! a template with its specialisations is always whole. Their bodies wait until they are used, as
+//! the user's do. A load is never undone, even if the parser that caused it backtracks.
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use warpcc_preprocess::{LibraryExpander, LibraryInclude, Token, TokenKind};
+use warpcc_source::{FileId, FileOrigin, Keyword, Session};
+use warpcc_syntax::index::{Entry, Index, Item, ON_ENTRY};
+
+use crate::prelude::*;
+
+/// How much of the library this compilation has included, and how much of that it has loaded.
+pub(crate) struct Library {
+    index: &'static Index,
+    expander: LibraryExpander,
+    /// By header.
+    is_included: Vec<bool>,
+    /// The headers that have been given a place among the source files.
+    files: FxHashMap<u16, FileId>,
+    /// The index's number for each namespace that it has a part in.
+    namespaces: FxHashMap<NamespaceId, u16>,
+    looked_up: FxHashSet<(u16, Name)>,
+    /// The header and offset of each loaded declaration, since one may declare several names.
+    loaded: FxHashSet<(u16, u32)>,
+}
+
+impl Library {
+    pub fn new(
+        index: &'static Index,
+        includes: &[LibraryInclude],
+        expander: LibraryExpander,
+    ) -> Self {
+        let mut is_included = vec![false; index.headers.len()];
+        for include in includes {
+            is_included[include.header] = true;
+        }
+        Library {
+            index,
+            expander,
+            is_included,
+            files: FxHashMap::default(),
+            namespaces: FxHashMap::default(),
+            looked_up: FxHashSet::default(),
+            loaded: FxHashSet::default(),
+        }
+    }
+
+    /// Preprocesses part of a file that is the compiler's own, out of reach of the user's macros.
+    pub fn expand(
+        &mut self,
+        session: &mut Session,
+        file: FileId,
+        range: Range<usize>,
+    ) -> Vec<Token> {
+        self.expander.expand(session, file, range)
+    }
+}
+
+impl Sema<'_> {
+    /// Declares all that the included headers have of `name` in `namespace`, unless that is done.
+    pub(crate) fn load_library(&mut self, namespace: NamespaceId, name: Name) {
+        if self.library.namespaces.is_empty() {
+            self.enter_library_namespace(NamespaceId::GLOBAL, 0);
+        }
+        let Some(&number) = self.library.namespaces.get(&namespace) else {
+            return;
+        };
+        if self.library.looked_up.insert((number, name)) {
+            let entries = self.library_entries(name);
+            self.load_entries(entries, namespace, number);
+        }
+    }
+
+    /// A header that declares `name` but is not included, to suggest to a user who forgot it.
+    pub(crate) fn header_declaring(&self, name: Name) -> Option<&'static str> {
+        let Library {
+            index, is_included, ..
+        } = &self.library;
+        let entry = self.library_entries(name).first()?;
+        let is_in = |id: usize| {
+            index.headers[id]
+                .includes
+                .contains(&index.headers[usize::from(entry.header)].name)
+        };
+        // A private header is reached through a public one, which comes later.
+        let mut candidates = (usize::from(entry.header)..index.headers.len())
+            .filter(|&id| id == usize::from(entry.header) || is_in(id));
+        let public = candidates.find(|&id| !index.headers[id].name.starts_with("warpcc/"))?;
+        (!is_included[public]).then_some(index.headers[public].name)
+    }
+
+    fn library_entries(&self, name: Name) -> &'static [Entry] {
+        match name {
+            Name::Identifier(symbol) => self
+                .library
+                .index
+                .entries_named(&self.session.names[symbol]),
+            Name::Operator(spelling) => self.library.index.entries_named(spelling),
+            _ => &[],
+        }
+    }
+
+    fn enter_library_namespace(&mut self, namespace: NamespaceId, number: u16) {
+        if self.library.namespaces.insert(namespace, number).is_none() {
+            self.load_entries(
+                self.library.index.entries_named(ON_ENTRY),
+                namespace,
+                number,
+            );
+        }
+    }
+
+    fn load_entries(&mut self, entries: &'static [Entry], namespace: NamespaceId, number: u16) {
+        for entry in entries {
+            if entry.namespace != number || !self.library.is_included[usize::from(entry.header)] {
+                continue;
+            }
+            match &entry.item {
+                Item::Namespace(inner) => self.load_namespace(namespace, *inner),
+                Item::Declaration {
+                    text,
+                    has_c_linkage,
+                } => {
+                    if self.library.loaded.insert((entry.header, text.start)) {
+                        let tokens = self.library_tokens(entry.header, text, *has_c_linkage);
+                        self.declare_library_tokens(namespace, tokens);
+                    }
+                }
+            }
+        }
+    }
+
+    fn load_namespace(&mut self, parent: NamespaceId, number: u16) {
+        let declared = &self.library.index.namespaces[usize::from(number)];
+        let name = self.session.names.intern(declared.name);
+        let place = Place {
+            is_library: true,
+            horizon: u32::MAX,
+            ..Place::default()
+        };
+        let namespace = self.at(place, |sema| {
+            sema.open_namespace(parent, Some(name), declared.is_inline)
+        });
+        self.enter_library_namespace(namespace, number);
+    }
+
+    fn library_tokens(
+        &mut self,
+        header: u16,
+        text: &Range<u32>,
+        has_c_linkage: bool,
+    ) -> TokenRange {
+        let Library {
+            index,
+            files,
+            expander,
+            ..
+        } = &mut self.library;
+        let source = &index.headers[usize::from(header)];
+        let mut add = || {
+            self.session
+                .sources
+                .add(source.name, source.text, FileOrigin::BuiltIn)
+                .ok()
+        };
+        // Only 4 GiB of the user's source leaves no room; the name then stays undeclared.
+        let Some(file) = files.get(&header).copied().or_else(&mut add) else {
+            return TokenRange::new(Vec::new());
+        };
+        files.insert(header, file);
+        let mut tokens =
+            expander.expand(self.session, file, text.start as usize..text.end as usize);
+        if has_c_linkage {
+            let (span, keyword) = (tokens[0].span, Keyword::Extern);
+            let language = Token::new(TokenKind::String, self.session.names.intern("\"C\""), span);
+            tokens.splice(
+                0..0,
+                [
+                    Token::new(TokenKind::Keyword(keyword), keyword.symbol(), span),
+                    language,
+                ],
+            );
+        }
+        TokenRange::new(tokens)
+    }
+}

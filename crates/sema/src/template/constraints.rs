@@ -1,0 +1,138 @@
+//! Concepts and `requires`. A constraint holds if it is well formed and true.
+
+use super::{Header, TemplateSource, TemplateSyntax, WrittenArgument};
+use crate::context::Instantiated;
+use crate::prelude::*;
+
+impl Sema<'_> {
+    /// Fails unless `arguments` meet the constraints of `header`, and the `trailing` one.
+    pub(super) fn require_constraints(
+        &mut self,
+        template: TemplateId,
+        header: &Header,
+        arguments: &[TemplateArgument],
+        trailing: Option<&ast::Expr>,
+        span: Span,
+    ) -> Checked<()> {
+        let concepts: Vec<_> = (header.parameters.iter().zip(arguments))
+            .filter_map(|(parameter, argument)| match &parameter.kind {
+                ast::TemplateParameterKind::Type {
+                    concept: Some(concept),
+                    ..
+                } => Some((concept, argument)),
+                _ => None,
+            })
+            .collect();
+        if concepts.is_empty() && header.constraint.is_none() && trailing.is_none() {
+            return Ok(());
+        }
+        let place = self.bind(header, arguments);
+        self.instantiating(Instantiated::Part(template), span, place, |sema| {
+            for (concept, argument) in concepts {
+                for element in super::flattened(std::slice::from_ref(argument)) {
+                    if !sema.models(concept, WrittenArgument::Ready(element.clone()))? {
+                        fail!(
+                            span,
+                            "`{}` does not meet its constraint",
+                            sema.show(element)
+                        );
+                    }
+                }
+            }
+            match header
+                .constraint
+                .as_deref()
+                .into_iter()
+                .chain(trailing)
+                .find(|constraint| !sema.holds(constraint))
+            {
+                Some(_) => fail!(
+                    span,
+                    "the constraints of `{}` are not met",
+                    sema.show(sema.program[template].name)
+                ),
+                None => Ok(()),
+            }
+        })
+    }
+
+    /// Whether `concept<subject, written arguments...>` holds.
+    fn models(&mut self, concept: &ast::Name, subject: WrittenArgument) -> Checked<bool> {
+        let Entity::Template(template) = self.resolve_entity(concept, Want::Anything)? else {
+            fail!(concept.span, "expected the name of a concept");
+        };
+        let mut written = vec![subject];
+        written
+            .extend(self.written_arguments(concept.last.arguments.as_deref().unwrap_or_default())?);
+        self.concept_holds(template, written, concept.span)
+    }
+
+    pub(crate) fn concept_holds(
+        &mut self,
+        concept: TemplateId,
+        written: Vec<WrittenArgument>,
+        span: Span,
+    ) -> Checked<bool> {
+        let TemplateSource {
+            header,
+            syntax: TemplateSyntax::Concept(constraint),
+        } = self.templates[concept].declarations[0].clone()
+        else {
+            fail!(span, "expected the name of a concept");
+        };
+        let arguments = self.convert_arguments(concept, written, span)?;
+        let place = self.bind(&header, &arguments);
+        self.instantiating(Instantiated::Part(concept), span, place, |sema| {
+            Ok(sema.holds(&constraint))
+        })
+    }
+
+    pub(crate) fn holds(&mut self, constraint: &ast::Expr) -> bool {
+        match &constraint.kind {
+            ast::ExprKind::Paren(inner) => self.holds(inner),
+            ast::ExprKind::Binary(ast::BinaryOp::LogicalAnd, left, right) => {
+                self.holds(left) && self.holds(right)
+            }
+            ast::ExprKind::Binary(ast::BinaryOp::LogicalOr, left, right) => {
+                self.holds(left) || self.holds(right)
+            }
+            _ => self.constant_condition(constraint).unwrap_or(false),
+        }
+    }
+
+    /// The value of `requires (parameters) { requirements }`.
+    pub(crate) fn requirements_hold(&mut self, requires: &ast::Requires) -> bool {
+        let scope = self.new_scope(ScopeKind::Block, self.cx.place.scope);
+        let enter = |cx: &mut crate::context::Context| {
+            (
+                cx.place.scope,
+                cx.is_unevaluated,
+                cx.is_host,
+                cx.allows_unknown_types,
+            ) = (scope, true, false, false)
+        };
+        self.with(enter, |sema| {
+            sema.declare_parameters(&requires.parameters).is_ok()
+                && requires
+                    .requirements
+                    .iter()
+                    .all(|requirement| sema.requirement_holds(requirement).unwrap_or(false))
+        })
+    }
+
+    fn requirement_holds(&mut self, requirement: &ast::Requirement) -> Checked<bool> {
+        match requirement {
+            ast::Requirement::Valid(written, concept) => {
+                let value = self.check_expr(written)?;
+                let ty = self.type_with_category(&value);
+                concept.as_ref().map_or(Ok(true), |concept| {
+                    self.models(concept, WrittenArgument::Type(ty))
+                })
+            }
+            ast::Requirement::Type(name) => {
+                self.resolve_named_type(name, Want::Anything).map(|_| true)
+            }
+            ast::Requirement::Holds(constraint) => Ok(self.holds(constraint)),
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! Deducing the arguments of a class template from an initialiser: `Pair p(1, 2.0f);`.
+//!
+//! Each deduction guide, written or made from a constructor, is a function template, and
+//! overload resolution picks one.
+
+use super::{Header, TemplateSource, TemplateSyntax, WrittenArgument, flattened};
+use crate::convert::{Initializer, Request};
+use crate::declare::{FunctionSyntax, name_of};
+use crate::prelude::*;
+
+impl Sema<'_> {
+    /// Declares `Name(parameters) -> Name<arguments>;`.
+    pub(crate) fn declare_deduction_guide(
+        &mut self,
+        header: Option<Header>,
+        syntax: Rc<FunctionSyntax>,
+    ) -> Checked<()> {
+        let name = name_of(&syntax.init.declarator)?;
+        let Ok(Entity::Template(class)) = self.resolve_entity(name, Want::TypeOrNamespace) else {
+            fail!(name.span, "this declaration needs a type before its name");
+        };
+        let header = header.unwrap_or_else(|| Header {
+            parameters: Rc::new([]),
+            constraint: None,
+            place: self.here(),
+        });
+        let guide = self.new_guide(class, header, syntax)?;
+        self.templates[class].guides.push(guide);
+        Ok(())
+    }
+
+    fn new_guide(
+        &mut self,
+        class: TemplateId,
+        header: Header,
+        syntax: Rc<FunctionSyntax>,
+    ) -> Checked<Entity> {
+        let template = self.function_template(
+            self.program[class].name,
+            self.program[class].parent,
+            &header,
+            &syntax,
+        )?;
+        let id = self.new_template(template);
+        self.templates[id].declarations.push(TemplateSource {
+            header,
+            syntax: TemplateSyntax::Function(syntax),
+        });
+        Ok(Entity::Template(id))
+    }
+
+    /// A guide for each constructor whose parameters make sense outside the class.
+    fn implicit_guides(&mut self, class: TemplateId) -> Vec<Entity> {
+        if let Some(known) = &self.templates[class].implicit_guides {
+            return known.clone();
+        }
+        let Some(TemplateSource {
+            header,
+            syntax: TemplateSyntax::Class(written),
+        }) = self.templates[class].definition.clone()
+        else {
+            return Vec::new();
+        };
+        let (Some(mut members), Ok((_, place))) =
+            (written.body.clone(), self.resolve_header(&header))
+        else {
+            return Vec::new();
+        };
+        let name = written
+            .name
+            .as_ref()
+            .and_then(|name| name.last.identifier());
+        let mut guides = Vec::new();
+        while let Some(parsed) = self.at(place, |sema| members.next_member(name, sema)) {
+            let (member, own_parameters) = match parsed.as_ref().map(|member| &member.kind) {
+                Ok(ast::DeclKind::Template(template)) => {
+                    (&template.declaration.kind, &template.parameters[..])
+                }
+                Ok(member) => (member, &[][..]),
+                Err(_) => continue,
+            };
+            if let ast::DeclKind::Simple {
+                specifiers,
+                declarators,
+            } = member
+                && let [init] = &declarators[..]
+                && name_of(&init.declarator).and_then(|name| self.declared_name(specifiers, name))
+                    == Ok(Name::Constructor)
+            {
+                let header = Header {
+                    parameters: header
+                        .parameters
+                        .iter()
+                        .chain(own_parameters)
+                        .cloned()
+                        .collect(),
+                    ..header.clone()
+                };
+                guides.extend(self.new_guide(
+                    class,
+                    header,
+                    Rc::new(FunctionSyntax::new(specifiers, init)),
+                ));
+            }
+        }
+        self.templates[class].implicit_guides.insert(guides).clone()
+    }
+
+    pub(super) fn deduce_class_arguments(
+        &mut self,
+        class: TemplateId,
+        initializer: &Initializer,
+        span: Span,
+    ) -> Checked<Type> {
+        let arguments = initializer.operands();
+        if let [Operand::Value(source)] = arguments
+            && self
+                .instance_of(source.ty)
+                .is_some_and(|instance| instance.template == class)
+        {
+            return Ok(source.ty.unqualified());
+        }
+        let request = Request::new(self.program[class].name, arguments, span);
+        if let Ok(guide) = self.resolve_overloads(&self.templates[class].guides.clone(), &request) {
+            return Ok(self.program.signature(guide).result);
+        }
+        let guides = self.implicit_guides(class);
+        let deduced = match self.resolve_overloads(&guides, &request) {
+            Ok(guide) => self.program[guide]
+                .instance
+                .clone()
+                .map(|instance| instance.arguments),
+            Err(_) if arguments.is_empty() => None,
+            Err(_) => fail!(
+                span,
+                "the template arguments of `{}` cannot be deduced from this initialiser",
+                self.show(self.program[class].name)
+            ),
+        };
+        let own = deduced
+            .as_deref()
+            .map_or(&[][..], |all| &all[..self.program[class].parameters.len()]);
+        self.instantiate_type(
+            class,
+            flattened(own)
+                .cloned()
+                .map(WrittenArgument::Ready)
+                .collect(),
+            span,
+        )
+    }
+}

@@ -1,0 +1,225 @@
+//! Expressions in patterns, which cannot be checked and so are only recorded.
+
+use ast::ExprKind as Written;
+
+use crate::names::Qualifier;
+use crate::prelude::*;
+
+impl Sema<'_> {
+    /// The record of `written`, if it depends on a template parameter that stands for itself.
+    pub(crate) fn as_dependent(
+        &mut self,
+        written: &ast::Expr,
+    ) -> Checked<Option<Rc<DependentExpr>>> {
+        if !self.cx.place.in_pattern {
+            return Ok(None);
+        }
+        let before = self.uses.dependent;
+        let recorded = self.record(written)?;
+        Ok((self.uses.dependent != before).then(|| Rc::new(recorded)))
+    }
+
+    fn record(&mut self, written: &ast::Expr) -> Checked<DependentExpr> {
+        self.nested(written.span, |sema| sema.record_kind(written))
+    }
+
+    fn record_kind(&mut self, written: &ast::Expr) -> Checked<DependentExpr> {
+        match &written.kind {
+            Written::Literal(literal) => {
+                let value = self.check_literal(literal, written.span)?;
+                Ok(record_constant(&value))
+            }
+            Written::Name(name) => self.record_name(name),
+            Written::Paren(inner) => self.record(inner),
+            Written::Unary(op, operand) => {
+                self.record_operator(op.operator().spelling(), [&**operand])
+            }
+            Written::Binary(op, left, right) => {
+                self.record_operator(op.spelling(), [&**left, right])
+            }
+            Written::Assign(op, left, right) => self.record_operator(
+                op.map_or("=", ast::BinaryOp::assignment_spelling),
+                [&**left, right],
+            ),
+            Written::Conditional {
+                condition,
+                then: Some(then),
+                otherwise,
+            } => self.record_operator("?", [&**condition, then, otherwise]),
+            Written::Index(array, index) => self.record_operator("[]", [&**array, index]),
+            Written::Sizeof(ast::TypeOrExpr::Expr(operand)) => {
+                self.record_operator("sizeof", [&**operand])
+            }
+            Written::Sizeof(ast::TypeOrExpr::Type(ty)) => {
+                self.resolve_type(ty).map(DependentExpr::SizeofType)
+            }
+            Written::Alignof(ast::TypeOrExpr::Type(ty)) => {
+                self.resolve_type(ty).map(DependentExpr::AlignofType)
+            }
+            Written::Call { callee, arguments } => Ok(DependentExpr::Call {
+                callee: Rc::new(self.record(callee)?),
+                arguments: self.record_all(arguments)?,
+            }),
+            Written::Member {
+                object,
+                is_arrow,
+                name,
+            } => {
+                if let Some(arguments) = &name.last.arguments {
+                    self.written_arguments(arguments)?;
+                }
+                Ok(DependentExpr::Member {
+                    object: Rc::new(self.record(object)?),
+                    is_arrow: *is_arrow,
+                    name: self.lookup_name(&name.last)?,
+                })
+            }
+            Written::Cast(_, ty, operand) => Ok(DependentExpr::Cast {
+                ty: self.resolve_type(ty)?,
+                operands: vec![self.record(operand)?],
+            }),
+            Written::Construct { ty, arguments, .. } => Ok(DependentExpr::Cast {
+                ty: self.resolve_type(ty)?,
+                operands: self.record_all(arguments)?,
+            }),
+            Written::SizeofPack(name) => Ok(self.record_pack_length(*name)),
+            Written::TypeTrait(_, arguments) => {
+                self.written_arguments(arguments)?;
+                Ok(DependentExpr::Opaque(written.span))
+            }
+            Written::This => Ok(DependentExpr::Opaque(written.span)),
+            _ => {
+                // It is safe to take anything as dependent: each instance checks it afresh.
+                self.uses.dependent += 1;
+                Ok(DependentExpr::Opaque(written.span))
+            }
+        }
+    }
+
+    fn record_operator<const N: usize>(
+        &mut self,
+        spelling: &'static str,
+        operands: [&ast::Expr; N],
+    ) -> Checked<DependentExpr> {
+        let operands = operands
+            .into_iter()
+            .map(|operand| self.record(operand))
+            .collect::<Checked<_>>()?;
+        Ok(DependentExpr::Operator { spelling, operands })
+    }
+
+    fn record_all(&mut self, list: &[ast::Expr]) -> Checked<Vec<DependentExpr>> {
+        let mut all = Vec::new();
+        for written in list {
+            let Written::PackExpansion(pattern) = &written.kind else {
+                all.push(self.record(written)?);
+                continue;
+            };
+            for (element, is_still_pack) in
+                self.expand(written.span, |sema| sema.record(pattern))?
+            {
+                all.push(if is_still_pack {
+                    DependentExpr::Expansion(Rc::new(element))
+                } else {
+                    element
+                });
+            }
+        }
+        Ok(all)
+    }
+
+    fn record_pack_length(&mut self, name: ast::Identifier) -> DependentExpr {
+        let found = self.lookup(Name::Identifier(name.symbol), Want::Anything);
+        let Some(Entity::Argument(pack @ TemplateArgument::Pack(elements))) = found.first() else {
+            return DependentExpr::Opaque(name.span);
+        };
+        self.uses.dependent += u32::from(self.is_dependent_argument(pack));
+        let index = match &elements[..] {
+            [TemplateArgument::Expansion(pattern)] => self.as_parameter(pattern),
+            _ => None,
+        };
+        index.map_or(DependentExpr::Opaque(name.span), DependentExpr::SizeofPack)
+    }
+
+    /// The index of the parameter that `argument` is, if it is nothing more.
+    pub(super) fn as_parameter(&self, argument: &TemplateArgument) -> Option<u32> {
+        match argument {
+            TemplateArgument::Type(ty) => match *self.types().kind(*ty) {
+                TypeKind::Dependent(DependentType::Parameter(index)) => Some(index),
+                _ => None,
+            },
+            TemplateArgument::Dependent(expr) => match **expr {
+                DependentExpr::Parameter(index) => Some(index),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    fn record_name(&mut self, written: &ast::Name) -> Checked<DependentExpr> {
+        let (qualifier, name) = (
+            self.qualifier_of(written)?,
+            self.lookup_name(&written.last)?,
+        );
+        if self.dependent_qualifier(qualifier).is_none() {
+            let found = self.lookup_after(qualifier, name, Want::Anything, written.span)?;
+            // A name that is not found may be a function that the arguments will bring.
+            match found
+                .first()
+                .map(|_| self.select(&found, qualifier, name, written.span))
+                .transpose()?
+            {
+                Some(Entity::Argument(TemplateArgument::Dependent(expr))) => {
+                    return Ok((*expr).clone());
+                }
+                Some(Entity::Argument(TemplateArgument::Integer { ty, value })) => {
+                    return Ok(DependentExpr::Integer { ty, value });
+                }
+                Some(Entity::Enumerator(Enumerator { enumeration, value })) => {
+                    return Ok(DependentExpr::Integer {
+                        ty: self.program[enumeration].ty,
+                        value,
+                    });
+                }
+                Some(Entity::Variable(variable))
+                    if let Some(value) = self.literal_value(variable) =>
+                {
+                    return Ok(record_constant(&value));
+                }
+                _ => {}
+            }
+        }
+        let arguments = match &written.last.arguments {
+            Some(arguments) => Some(
+                self.written_arguments(arguments)?
+                    .into_iter()
+                    .map(|it| self.unconverted(it))
+                    .collect::<Checked<_>>()?,
+            ),
+            None => None,
+        };
+        let qualifier = match qualifier {
+            Some(Qualifier::Type(ty)) => Some(ty),
+            _ => None,
+        };
+        Ok(DependentExpr::Name {
+            qualifier,
+            name,
+            arguments,
+        })
+    }
+}
+
+fn record_constant(value: &Expr) -> DependentExpr {
+    match *value.kind {
+        ExprKind::Integer(integer) => DependentExpr::Integer {
+            ty: value.ty,
+            value: integer,
+        },
+        ExprKind::Zero => DependentExpr::Integer {
+            ty: value.ty,
+            value: 0,
+        },
+        _ => DependentExpr::Opaque(value.span),
+    }
+}
