@@ -68,7 +68,12 @@ impl Sema<'_> {
         let mut local_horizon = u32::MAX;
         let mut next = Some(self.cx.place.scope);
         while let Some(scope) = next {
-            self.collect_nominated(scope, horizon, &mut nominated);
+            let is_namespace = matches!(self.scopes[scope].kind, ScopeKind::Namespace(_));
+            self.collect_nominated(
+                scope,
+                if is_namespace { horizon } else { local_horizon },
+                &mut nominated,
+            );
             let found = match self.scopes[scope].kind {
                 ScopeKind::Class(_) if members == Members::None => Found::default(),
                 ScopeKind::Class(class) => {
@@ -112,7 +117,11 @@ impl Sema<'_> {
         for &(namespace, time) in &self.scopes[scope].nominated {
             if time <= horizon && !all.contains(&namespace) {
                 all.push(namespace);
-                self.collect_nominated(self.namespace_scopes[namespace], horizon, all);
+                self.collect_nominated(
+                    self.namespace_scopes[namespace],
+                    self.cx.place.horizon,
+                    all,
+                );
             }
         }
     }
