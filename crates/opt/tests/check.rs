@@ -23,8 +23,15 @@ pub fn check(test: &str, output: &str) -> Result<(), String> {
             groups.push((function_name(content), Vec::new()));
             group = groups.len() - 1;
         }
-        if let Some((kind, text)) = content.split_once("; CHECK").and_then(|(_, rest)| rest.split_once(':')) {
-            groups[group].1.push(Directive { line, kind, text: text.trim() });
+        if let Some((kind, text)) = content
+            .split_once("; CHECK")
+            .and_then(|(_, rest)| rest.split_once(':'))
+        {
+            groups[group].1.push(Directive {
+                line,
+                kind,
+                text: text.trim(),
+            });
         }
         if content.starts_with('}') {
             group = 0;
@@ -34,10 +41,12 @@ pub fn check(test: &str, output: &str) -> Result<(), String> {
     if groups.is_empty() {
         return Err("the file checks nothing".to_owned());
     }
-    groups.iter().try_for_each(|(function, directives)| match function {
-        Some(name) => apply(directives, &function_lines(output, name)?),
-        None => apply(directives, &output.lines().collect::<Vec<_>>()),
-    })
+    groups
+        .iter()
+        .try_for_each(|(function, directives)| match function {
+            Some(name) => apply(directives, &function_lines(output, name)?),
+            None => apply(directives, &output.lines().collect::<Vec<_>>()),
+        })
 }
 
 fn function_name(heading: &str) -> Option<&str> {
@@ -47,7 +56,9 @@ fn function_name(heading: &str) -> Option<&str> {
 fn function_lines<'output>(output: &'output str, name: &str) -> Result<Vec<&'output str>, String> {
     let is_heading = |line: &&str| line.starts_with("define ") && function_name(line) == Some(name);
     let mut lines = output.lines().skip_while(|line| !is_heading(line));
-    lines.next().ok_or_else(|| format!("@{name} is not in the output"))?;
+    lines
+        .next()
+        .ok_or_else(|| format!("@{name} is not in the output"))?;
     Ok(lines.take_while(|&line| line != "}").collect())
 }
 
@@ -66,9 +77,14 @@ fn apply(directives: &[Directive], lines: &[&str]) -> Result<(), String> {
             _ => return Err(directive.failure("is not a kind of check")),
         };
         let pattern = directive.pattern()?;
-        let found = candidates.into_iter().find(|&index| pattern.is_match(lines[index]));
+        let found = candidates
+            .into_iter()
+            .find(|&index| pattern.is_match(lines[index]));
         let found = found.ok_or_else(|| directive.failure("was not found"))?;
-        require_absent(&std::mem::take(&mut forbidden), &lines[next.min(found)..found])?;
+        require_absent(
+            &std::mem::take(&mut forbidden),
+            &lines[next.min(found)..found],
+        )?;
         next = found + 1;
     }
     require_absent(&forbidden, &lines[next..])
@@ -88,8 +104,13 @@ impl Directive<'_> {
     fn pattern(&self) -> Result<Regex, String> {
         let mut pattern = String::new();
         for piece in self.text.split_inclusive("}}") {
-            match piece.strip_suffix("}}").and_then(|piece| piece.split_once("{{")) {
-                Some((literal, regex)) => pattern += &format!("{}(?:{regex})", regex_lite::escape(literal)),
+            match piece
+                .strip_suffix("}}")
+                .and_then(|piece| piece.split_once("{{"))
+            {
+                Some((literal, regex)) => {
+                    pattern += &format!("{}(?:{regex})", regex_lite::escape(literal))
+                }
                 None => pattern += &regex_lite::escape(piece),
             }
         }
@@ -97,6 +118,9 @@ impl Directive<'_> {
     }
 
     fn failure(&self, problem: &str) -> String {
-        format!("line {}: `CHECK{}: {}` {problem}", self.line, self.kind, self.text)
+        format!(
+            "line {}: `CHECK{}: {}` {problem}",
+            self.line, self.kind, self.text
+        )
     }
 }

@@ -10,31 +10,47 @@ use warpcc_opt::{Options, Pipeline, Registry, RemarkKind, Report, optimize};
 
 fn main() -> ExitCode {
     let mut trials = Vec::new();
-    find_tests(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/passes"), "", &mut trials);
+    find_tests(
+        &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/passes"),
+        "",
+        &mut trials,
+    );
     trials.sort_by(|one, other| one.name().cmp(other.name()));
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
 fn find_tests(folder: &Path, prefix: &str, trials: &mut Vec<Trial>) {
-    for entry in fs::read_dir(folder).expect("the test folder can be read").flatten() {
-        let (path, name) = (entry.path(), format!("{prefix}{}", entry.file_name().display()));
+    for entry in fs::read_dir(folder)
+        .expect("the test folder can be read")
+        .flatten()
+    {
+        let (path, name) = (
+            entry.path(),
+            format!("{prefix}{}", entry.file_name().display()),
+        );
         if path.is_dir() {
             find_tests(&path, &format!("{name}/"), trials);
         } else if name.ends_with(".ll") {
-            trials.push(Trial::test(name, move || run_file(&fs::read_to_string(path)?)));
+            trials.push(Trial::test(name, move || {
+                run_file(&fs::read_to_string(path)?)
+            }));
         }
     }
 }
 
 /// A file runs once for each of its `; RUN: passes [controls]` lines, against the same checks.
 fn run_file(text: &str) -> Result<(), Failed> {
-    let commands: Vec<&str> = text.lines().filter_map(|line| line.strip_prefix("; RUN:")).collect();
+    let commands: Vec<&str> = text
+        .lines()
+        .filter_map(|line| line.strip_prefix("; RUN:"))
+        .collect();
     if commands.is_empty() {
         return Err("the file has no `; RUN:` line".into());
     }
     for command in commands {
         let output = run_command(command, text)?;
-        check::check(text, &output).map_err(|problem| format!("RUN:{command}: {problem}\n\n{output}"))?;
+        check::check(text, &output)
+            .map_err(|problem| format!("RUN:{command}: {problem}\n\n{output}"))?;
     }
     Ok(())
 }
@@ -59,7 +75,11 @@ fn run_command(command: &str, text: &str) -> Result<String, Failed> {
     let mut module = warpcc_ir_parser::parse(text)?;
     warpcc_ir::verify(&module)?;
     let report = optimize(&mut module, &Pipeline::new(&registry, &options)?, &options);
-    Ok(format!("{module}{}{}", report.text, render_remarks(&report)))
+    Ok(format!(
+        "{module}{}{}",
+        report.text,
+        render_remarks(&report)
+    ))
 }
 
 fn render_remarks(report: &Report) -> String {
@@ -72,7 +92,12 @@ fn render_remarks(report: &Report) -> String {
             RemarkKind::Warning => "warning",
         };
         text += &format!("{kind}: {}\n", remark.message.text);
-        text.extend(remark.notes.iter().map(|note| format!("note: {}\n", note.text)));
+        text.extend(
+            remark
+                .notes
+                .iter()
+                .map(|note| format!("note: {}\n", note.text)),
+        );
     }
     text
 }

@@ -10,9 +10,18 @@ use warpcc_ir::{Effects, FuncId, Function, Module, Op, Param, Spaces, Symbols, U
 
 /// Functions that call one another share one answer, and may recurse for ever.
 pub fn run(module: &mut Module, members: &[FuncId], context: &mut ModuleContext) -> Changed {
-    let bodies = || members.iter().filter_map(|&id| module.bodies[id].as_ref()).filter(|func| !module.symbols[func.id()].is_kernel);
-    let effects = bodies().map(|func| effects_of(func, &module.symbols, members)).fold(Effects::NONE, Effects::union);
-    let learnt: Vec<(FuncId, Vec<Param>)> = bodies().map(|func| (func.id(), describe_parameters(func, &module.symbols))).collect();
+    let bodies = || {
+        members
+            .iter()
+            .filter_map(|&id| module.bodies[id].as_ref())
+            .filter(|func| !module.symbols[func.id()].is_kernel)
+    };
+    let effects = bodies()
+        .map(|func| effects_of(func, &module.symbols, members))
+        .fold(Effects::NONE, Effects::union);
+    let learnt: Vec<(FuncId, Vec<Param>)> = bodies()
+        .map(|func| (func.id(), describe_parameters(func, &module.symbols)))
+        .collect();
     let mut changed = false;
     for (id, params) in learnt {
         let declaration = &mut module.symbols[id];
@@ -26,12 +35,23 @@ pub fn run(module: &mut Module, members: &[FuncId], context: &mut ModuleContext)
 }
 
 fn effects_of(func: &Function, symbols: &Symbols, members: &[FuncId]) -> Effects {
-    let mut effects = Effects { may_not_return: has_cycle(func), ..Effects::NONE };
+    let mut effects = Effects {
+        may_not_return: has_cycle(func),
+        ..Effects::NONE
+    };
     // The call itself reads a struct that it passes by value.
-    if symbols[func.id()].signature.params.iter().any(|param| param.by_value.is_some()) {
+    if symbols[func.id()]
+        .signature
+        .params
+        .iter()
+        .any(|param| param.by_value.is_some())
+    {
         effects.reads = Spaces::all();
     }
-    for inst in func.all_insts().filter(|&inst| !touches_own_variable(func, inst)) {
+    for inst in func
+        .all_insts()
+        .filter(|&inst| !touches_own_variable(func, inst))
+    {
         match func.op(inst) {
             Op::Call(callee) if members.contains(&callee) => effects.may_not_return = true,
             _ => effects = effects.union(func.effects(inst, symbols)),
@@ -42,14 +62,26 @@ fn effects_of(func: &Function, symbols: &Symbols, members: &[FuncId]) -> Effects
 
 fn has_cycle(func: &Function) -> bool {
     let order = DominatorTree::new(func);
-    let goes_back = |&block: &_| func.successors(block).iter().any(|&successor| order.rank(successor) <= order.rank(block));
+    let goes_back = |&block: &_| {
+        func.successors(block)
+            .iter()
+            .any(|&successor| order.rank(successor) <= order.rank(block))
+    };
     order.reverse_post_order().iter().any(goes_back)
 }
 
 fn touches_own_variable(func: &Function, inst: Value) -> bool {
-    let is_own = |address| pointers::origins(func, address).is_some_and(|origins| origins.iter().all(|&origin| pointers::is_alloca(func, origin)));
+    let is_own = |address| {
+        pointers::origins(func, address).is_some_and(|origins| {
+            origins
+                .iter()
+                .all(|&origin| pointers::is_alloca(func, origin))
+        })
+    };
     match func.view(inst) {
-        (Op::Load(access) | Op::Store(access), &[address, ..]) => access.is_plain() && is_own(address),
+        (Op::Load(access) | Op::Store(access), &[address, ..]) => {
+            access.is_plain() && is_own(address)
+        }
         (Op::MemSet { .. }, &[address, ..]) => is_own(address),
         _ => pointers::is_lifetime_marker(func, inst),
     }
@@ -58,7 +90,11 @@ fn touches_own_variable(func: &Function, inst: Value) -> bool {
 /// Finds the pointer parameters that are only read through, and those of which no copy is kept.
 fn describe_parameters(func: &Function, symbols: &Symbols) -> Vec<Param> {
     let passed_as = |usage: Use| match func.op(usage.user) {
-        Op::Call(callee) => symbols[callee].signature.params.get(usage.index as usize).copied(),
+        Op::Call(callee) => symbols[callee]
+            .signature
+            .params
+            .get(usage.index as usize)
+            .copied(),
         _ => None,
     };
     let is_compared = |usage: Use| matches!(func.op(usage.user), Op::ICmp(_));
@@ -69,10 +105,20 @@ fn describe_parameters(func: &Function, symbols: &Symbols) -> Vec<Param> {
         let (mut no_capture, mut read_only) = (true, true);
         for usage in pointers::final_uses(func, param).filter(|&usage| !is_compared(usage)) {
             let passed = passed_as(usage);
-            no_capture &= pointers::is_address(func, usage) || passed.is_some_and(|to| to.no_capture || to.by_value.is_some());
-            read_only &= pointers::is_plain_read(func, usage) || passed.is_some_and(|to| to.read_only && to.no_capture || to.by_value.is_some());
+            no_capture &= pointers::is_address(func, usage)
+                || passed.is_some_and(|to| to.no_capture || to.by_value.is_some());
+            read_only &= pointers::is_plain_read(func, usage)
+                || passed.is_some_and(|to| to.read_only && to.no_capture || to.by_value.is_some());
         }
-        Param { no_capture: declared.no_capture || no_capture, read_only: declared.read_only || read_only, ..declared }
+        Param {
+            no_capture: declared.no_capture || no_capture,
+            read_only: declared.read_only || read_only,
+            ..declared
+        }
     };
-    func.params().iter().zip(&symbols[func.id()].signature.params).map(describe).collect()
+    func.params()
+        .iter()
+        .zip(&symbols[func.id()].signature.params)
+        .map(describe)
+        .collect()
 }

@@ -23,7 +23,10 @@ pub fn run(module: &mut Module, context: &mut ModuleContext) -> Changed {
             changed = Changed::Instructions;
         }
         for index in (0..module.symbols[id].signature.params.len()).rev() {
-            if module.body(id).is_some_and(|func| is_parameter_dead(func, index)) {
+            if module
+                .body(id)
+                .is_some_and(|func| is_parameter_dead(func, index))
+            {
                 remove_parameter(module, &callers, id, index);
                 context.log.count("parameters removed");
                 changed = Changed::Instructions;
@@ -35,7 +38,9 @@ pub fn run(module: &mut Module, context: &mut ModuleContext) -> Changed {
 
 /// Passing it back to the same place in a recursive call is no use.
 fn is_parameter_dead(func: &Function, index: usize) -> bool {
-    func.uses(func.params()[index]).iter().all(|usage| func.op(usage.user) == Op::Call(func.id()) && usage.index as usize == index)
+    func.uses(func.params()[index])
+        .iter()
+        .all(|usage| func.op(usage.user) == Op::Call(func.id()) && usage.index as usize == index)
 }
 
 pub(super) fn remove_parameter(module: &mut Module, callers: &Callers, id: FuncId, index: usize) {
@@ -52,7 +57,12 @@ pub(super) fn remove_parameter(module: &mut Module, callers: &Callers, id: FuncI
 
 fn is_result_dead(module: &Module, callers: &Callers, id: FuncId) -> bool {
     let mut sites = callers.all_calls_of(id).unwrap_or_default().iter();
-    !module.symbols[id].signature.results.is_empty() && sites.all(|site| module.body(site.caller).is_none_or(|caller| !caller.is_used(site.call)))
+    !module.symbols[id].signature.results.is_empty()
+        && sites.all(|site| {
+            module
+                .body(site.caller)
+                .is_none_or(|caller| !caller.is_used(site.call))
+        })
 }
 
 fn remove_result(module: &mut Module, callers: &Callers, id: FuncId) {
@@ -60,7 +70,13 @@ fn remove_result(module: &mut Module, callers: &Callers, id: FuncId) {
     let signature = &mut module.symbols[id].signature;
     (signature.results, signature.result_extension) = (Vec::new(), Extension::None);
     if let Some(func) = &mut module.bodies[id] {
-        let exits: Vec<Value> = func.blocks().map(|block| func.terminator(block)).filter(|&exit| func.op(exit) == Op::Return).collect();
-        exits.into_iter().for_each(|exit| func.rewrite(exit, Op::Return, &[]));
+        let exits: Vec<Value> = func
+            .blocks()
+            .map(|block| func.terminator(block))
+            .filter(|&exit| func.op(exit) == Op::Return)
+            .collect();
+        exits
+            .into_iter()
+            .for_each(|exit| func.rewrite(exit, Op::Return, &[]));
     }
 }

@@ -7,7 +7,9 @@
 
 use crate::{Changed, ModuleContext, scalar::dce, util::pointers};
 use cranelift_entity::SecondaryMap;
-use warpcc_ir::{Contents, FuncId, Function, Global, GlobalId, Linkage, Module, Op, Symbol, Use, Value};
+use warpcc_ir::{
+    Contents, FuncId, Function, Global, GlobalId, Linkage, Module, Op, Symbol, Use, Value,
+};
 
 #[derive(Clone, Default)]
 struct Usage {
@@ -24,7 +26,10 @@ pub fn run(module: &mut Module, context: &mut ModuleContext) -> Changed {
         if usage.is_exposed || !is_private(global) {
             continue;
         }
-        if usage.writes.is_empty() && !global.is_immutable && matches!(global.contents, Contents::Data(_)) {
+        if usage.writes.is_empty()
+            && !global.is_immutable
+            && matches!(global.contents, Contents::Data(_))
+        {
             global.is_immutable = true;
             context.log.count("variables found constant");
             changed = Changed::Instructions;
@@ -43,13 +48,17 @@ pub fn run(module: &mut Module, context: &mut ModuleContext) -> Changed {
 }
 
 fn is_private(global: &Global) -> bool {
-    global.linkage == Linkage::Internal && !global.host_visible && global.contents != Contents::Imported
+    global.linkage == Linkage::Internal
+        && !global.host_visible
+        && global.contents != Contents::Imported
 }
 
 fn find_usage(module: &Module) -> SecondaryMap<GlobalId, Usage> {
     let mut usages: SecondaryMap<GlobalId, Usage> = SecondaryMap::new();
     for (_, global) in module.symbols.globals() {
-        let Contents::Data(data) = &global.contents else { continue };
+        let Contents::Data(data) = &global.contents else {
+            continue;
+        };
         for relocation in &data.relocations {
             if let Symbol::Global(target) = relocation.target {
                 usages[target].is_exposed = true;
@@ -59,7 +68,8 @@ fn find_usage(module: &Module) -> SecondaryMap<GlobalId, Usage> {
     for func in module.definitions() {
         for (symbol, address) in func.used_addresses() {
             if let Symbol::Global(id) = symbol {
-                pointers::final_uses(func, address).for_each(|usage| usages[id].record(func, address, usage));
+                pointers::final_uses(func, address)
+                    .for_each(|usage| usages[id].record(func, address, usage));
             }
         }
     }
@@ -74,7 +84,10 @@ impl Usage {
             _ => false,
         };
         // A pointer that may also lead elsewhere has to keep its store.
-        let is_only_here = || pointers::origins(func, func.operand(usage.user, 0)).is_some_and(|origins| origins[..] == [address]);
+        let is_only_here = || {
+            pointers::origins(func, func.operand(usage.user, 0))
+                .is_some_and(|origins| origins[..] == [address])
+        };
         if pointers::is_plain_read(func, usage) {
             self.is_read = true;
         } else if is_write && is_only_here() {

@@ -30,13 +30,20 @@ struct Propagation<'pass> {
 
 pub fn run(module: &mut Module, context: &mut ModuleContext) -> Changed {
     let callers = Callers::new(module);
-    let mut propagation = Propagation { callers: &callers, boundaries: SecondaryMap::new(), pending: BTreeSet::new() };
+    let mut propagation = Propagation {
+        callers: &callers,
+        boundaries: SecondaryMap::new(),
+        pending: BTreeSet::new(),
+    };
     for id in callers.closed_functions() {
         propagation.open(module, id);
     }
     let mut solutions = BTreeMap::new();
     while !propagation.pending.is_empty() {
-        for func in std::mem::take(&mut propagation.pending).into_iter().filter_map(|id| module.body(id)) {
+        for func in std::mem::take(&mut propagation.pending)
+            .into_iter()
+            .filter_map(|id| module.body(id))
+        {
             solutions.insert(func.id(), propagation.solve(func));
         }
     }
@@ -53,26 +60,59 @@ impl Propagation<'_> {
     /// A struct that is passed by value arrives at a new address, and a tuple is not tracked.
     fn open(&mut self, module: &Module, id: FuncId) {
         let signature = &module.symbols[id].signature;
-        let start = |is_tracked| if is_tracked { Lattice::Unseen } else { Lattice::Varying };
-        let parameters = signature.params.iter().map(|param| start(param.by_value.is_none())).collect();
-        self.boundaries[id] = Some(Boundary { parameters, result: start(signature.results.len() == 1) });
+        let start = |is_tracked| {
+            if is_tracked {
+                Lattice::Unseen
+            } else {
+                Lattice::Varying
+            }
+        };
+        let parameters = signature
+            .params
+            .iter()
+            .map(|param| start(param.by_value.is_none()))
+            .collect();
+        self.boundaries[id] = Some(Boundary {
+            parameters,
+            result: start(signature.results.len() == 1),
+        });
         self.pending.insert(id);
         self.revisit_callers(id);
     }
 
     fn revisit_callers(&mut self, id: FuncId) {
-        self.pending.extend(self.callers.all_calls_of(id).unwrap_or_default().iter().map(|site| site.caller));
+        self.pending.extend(
+            self.callers
+                .all_calls_of(id)
+                .unwrap_or_default()
+                .iter()
+                .map(|site| site.caller),
+        );
     }
 
     fn solve(&mut self, func: &Function) -> Solution {
         let boundaries = &self.boundaries;
-        let parameter = |index: usize| boundaries[func.id()].as_ref().map_or(Lattice::Varying, |own| own.parameters[index]);
-        let result_of = |callee: FuncId| boundaries[callee].as_ref().map_or(Lattice::Varying, |boundary| boundary.result);
+        let parameter = |index: usize| {
+            boundaries[func.id()]
+                .as_ref()
+                .map_or(Lattice::Varying, |own| own.parameters[index])
+        };
+        let result_of = |callee: FuncId| {
+            boundaries[callee]
+                .as_ref()
+                .map_or(Lattice::Varying, |boundary| boundary.result)
+        };
         let solution = Solution::find(func, &parameter, &result_of);
-        for inst in func.blocks().filter(|&block| solution.is_reached(block)).flat_map(|block| func.insts(block)) {
+        for inst in func
+            .blocks()
+            .filter(|&block| solution.is_reached(block))
+            .flat_map(|block| func.insts(block))
+        {
             match func.view(inst) {
                 (Op::Call(callee), arguments) => {
-                    let parameters = self.boundaries[callee].iter_mut().flat_map(|boundary| &mut boundary.parameters);
+                    let parameters = self.boundaries[callee]
+                        .iter_mut()
+                        .flat_map(|boundary| &mut boundary.parameters);
                     for (parameter, &argument) in parameters.zip(arguments) {
                         if parameter.include(solution.of(func, argument)) {
                             self.pending.insert(callee);
@@ -80,7 +120,10 @@ impl Propagation<'_> {
                     }
                 }
                 (Op::Return, &[result]) => {
-                    if self.boundaries[func.id()].as_mut().is_some_and(|own| own.result.include(solution.of(func, result))) {
+                    if self.boundaries[func.id()]
+                        .as_mut()
+                        .is_some_and(|own| own.result.include(solution.of(func, result)))
+                    {
                         self.revisit_callers(func.id());
                     }
                 }

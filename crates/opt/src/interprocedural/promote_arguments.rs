@@ -10,7 +10,9 @@
 use super::{callers::Callers, dead_arguments::remove_parameter};
 use crate::{Changed, ModuleContext, scalar::dce, util::pointers};
 use std::collections::BTreeMap;
-use warpcc_ir::{Access, Align, Builder, FuncId, Function, Module, Op, Param, Symbols, Type, Value};
+use warpcc_ir::{
+    Access, Align, Builder, FuncId, Function, Module, Op, Param, Symbols, Type, Value,
+};
 
 /// The most values that take the place of one pointer.
 const FIELD_LIMIT: usize = 8;
@@ -33,19 +35,44 @@ pub fn run(module: &mut Module, context: &mut ModuleContext) -> Changed {
     changed
 }
 
-fn promotable_fields(module: &Module, callers: &Callers, id: FuncId, index: usize) -> Option<Fields> {
+fn promotable_fields(
+    module: &Module,
+    callers: &Callers,
+    id: FuncId,
+    index: usize,
+) -> Option<Fields> {
     let (func, symbols) = (module.body(id)?, &module.symbols);
     let (param, declared) = (func.params()[index], symbols[id].signature.params[index]);
     let fields = loaded_fields(func, param)?;
     let is_unchanged = declared.by_value.is_some()
-        || func.all_insts().all(|inst| func.effects(inst, symbols).writes.is_empty())
-        || fields.values().flatten().all(|&load| comes_before_any_effect(func, symbols, load));
+        || func
+            .all_insts()
+            .all(|inst| func.effects(inst, symbols).writes.is_empty())
+        || fields
+            .values()
+            .flatten()
+            .all(|&load| comes_before_any_effect(func, symbols, load));
     let sites = callers.all_calls_of(id)?;
     let cannot_fault = |(&(offset, ty), loads): (&(i64, Type), &Vec<Value>)| {
-        let is_in = |func, pointer| offset >= 0 && pointers::is_dereferenceable(func, symbols, pointer, offset as u64 + ty.bytes(), Align::BYTE);
+        let is_in = |func, pointer| {
+            offset >= 0
+                && pointers::is_dereferenceable(
+                    func,
+                    symbols,
+                    pointer,
+                    offset as u64 + ty.bytes(),
+                    Align::BYTE,
+                )
+        };
         is_in(func, param)
-            || loads.iter().any(|&load| comes_before_any_effect(func, symbols, load))
-            || sites.iter().all(|site| module.body(site.caller).is_some_and(|caller| is_in(caller, caller.operand(site.call, index))))
+            || loads
+                .iter()
+                .any(|&load| comes_before_any_effect(func, symbols, load))
+            || sites.iter().all(|site| {
+                module
+                    .body(site.caller)
+                    .is_some_and(|caller| is_in(caller, caller.operand(site.call, index)))
+            })
     };
     (is_unchanged && fields.iter().all(cannot_fault)).then_some(fields)
 }
@@ -53,20 +80,36 @@ fn promotable_fields(module: &Module, callers: &Callers, id: FuncId, index: usiz
 /// `None` unless a few plain, naturally aligned loads at constant offsets are all that use a pointer.
 fn loaded_fields(func: &Function, param: Value) -> Option<Fields> {
     let mut fields = Fields::new();
-    for load in func.ty(param).space().map(|_| pointers::final_uses(func, param))?.map(|usage| usage.user) {
-        let (Op::Load(access), &[address]) = func.view(load) else { return None };
+    for load in func
+        .ty(param)
+        .space()
+        .map(|_| pointers::final_uses(func, param))?
+        .map(|usage| usage.user)
+    {
+        let (Op::Load(access), &[address]) = func.view(load) else {
+            return None;
+        };
         let (base, offset) = pointers::base_and_offset(func, address);
-        if base != param || !access.is_plain() || access.align < func.ty(load).natural_align() || func.ty(load).is_vector() {
+        if base != param
+            || !access.is_plain()
+            || access.align < func.ty(load).natural_align()
+            || func.ty(load).is_vector()
+        {
             return None;
         }
-        fields.entry((offset, func.ty(load))).or_default().push(load);
+        fields
+            .entry((offset, func.ty(load)))
+            .or_default()
+            .push(load);
     }
     (1..=FIELD_LIMIT).contains(&fields.len()).then_some(fields)
 }
 
 /// Whether every call makes this load, and before it does anything else that matters.
 fn comes_before_any_effect(func: &Function, symbols: &Symbols, load: Value) -> bool {
-    func.insts(func.entry()).take_while(|&inst| func.is_removable(inst, symbols)).any(|inst| inst == load)
+    func.insts(func.entry())
+        .take_while(|&inst| func.is_removable(inst, symbols))
+        .any(|inst| inst == load)
 }
 
 fn promote(module: &mut Module, callers: &Callers, id: FuncId, index: usize, fields: &Fields) {
@@ -79,11 +122,15 @@ fn promote(module: &mut Module, callers: &Callers, id: FuncId, index: usize, fie
         }
         caller.rewrite(call, Op::Call(id), &arguments);
     });
-    let Some(func) = &mut module.bodies[id] else { return };
+    let Some(func) = &mut module.bodies[id] else {
+        return;
+    };
     for (&(_, ty), loads) in fields {
         let value = func.append_param(ty);
         module.symbols[id].signature.params.push(Param::new(ty));
-        loads.iter().for_each(|&load| func.replace_uses(load, value));
+        loads
+            .iter()
+            .for_each(|&load| func.replace_uses(load, value));
     }
     erase_derived(func, &module.symbols, func.params()[index]);
     remove_parameter(module, callers, id, index);

@@ -9,14 +9,21 @@ pub(super) const STANDARD: &str = "
     sroa, simplifycfg, instcombine
 
     # Inlining ends the escape of the variables that were passed by reference.
-    bottom-up(inline, if-changed(sroa, simplifycfg, instcombine))
+    bottom-up(inline, if-changed(sroa, simplifycfg, instcombine), tailcallelim)
     always-inline
     globaldce
 
     # Kernels' struct arguments that are written become allocas here.
     infer-address-spaces, sroa, instcombine, simplifycfg
-    infer-callee-spaces
-    infer-address-spaces, instcombine
+
+    # The calls that are left: recursive, `__noinline__`, or through pointers that are now known.
+    globalopt, ipsccp
+    bottom-up(inline, if-changed(sroa, simplifycfg, instcombine), function-attrs)
+    argpromotion, if-changed(sroa, instcombine)
+    infer-callee-spaces, deadargelim, globaldce
+    infer-address-spaces
+
+    sccp, instcombine, reassociate, bdce, adce, simplifycfg
 
     # Full unrolling makes indices constant, which turns local arrays into registers, and may give
     # the loops inside constant trip counts in their turn.
@@ -32,6 +39,6 @@ pub(super) const STANDARD: &str = "
     # Addresses, once unrolling has shown which lie together.
     separate-const-offset-from-gep, loop-reduce, slsr, nary-reassociate
     simplifycfg, instcombine
-    dce
+    dce, merge-allocas
     globaldce
 ";

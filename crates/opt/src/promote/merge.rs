@@ -17,9 +17,14 @@ type Set = u128;
 pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     let mut variables = pointers::allocas(func);
     if context.log.wants(RemarkKind::Missed) {
-        variables.iter().for_each(|&alloca| explain_why_kept(func, alloca, &mut context.log));
+        variables
+            .iter()
+            .for_each(|&alloca| explain_why_kept(func, alloca, &mut context.log));
     }
-    variables.retain(|&alloca| func.users(alloca).any(|user| func.op(user) == Op::Intrinsic(Intrinsic::LifetimeStart)));
+    variables.retain(|&alloca| {
+        func.users(alloca)
+            .any(|user| func.op(user) == Op::Intrinsic(Intrinsic::LifetimeStart))
+    });
     if variables.len() < 2 {
         return Changed::Nothing;
     }
@@ -30,7 +35,9 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     let mut slots: Vec<(Value, Set, Set)> = Vec::new();
     for (index, &alloca) in variables.iter().enumerate() {
         let fits = |(slot, members, excluded): &&mut (Value, Set, Set)| {
-            *members & conflicts[index] == 0 && *excluded >> index & 1 == 0 && func.ty(*slot) == func.ty(alloca)
+            *members & conflicts[index] == 0
+                && *excluded >> index & 1 == 0
+                && func.ty(*slot) == func.ty(alloca)
         };
         match slots.iter_mut().find(fits) {
             Some((slot, members, excluded)) => {
@@ -53,7 +60,13 @@ fn shape(func: &Function, alloca: Value) -> (u32, Align) {
 
 fn share(func: &mut Function, slot: Value, guest: Value) {
     let (size, align) = shape(func, slot);
-    func.set_op(slot, Op::Alloca { size, align: align.max(shape(func, guest).1) });
+    func.set_op(
+        slot,
+        Op::Alloca {
+            size,
+            align: align.max(shape(func, guest).1),
+        },
+    );
     func.place(slot, Position::Start(func.entry()));
     func.replace(guest, slot);
 }
@@ -75,7 +88,11 @@ fn find_conflicts(func: &Function, variables: &[Value]) -> Vec<Set> {
             for inst in func.insts(block).filter(|&inst| touched_by[inst] != 0) {
                 let touched = touched_by[inst];
                 alive |= touched;
-                for (_, set) in conflicts.iter_mut().enumerate().filter(|(index, _)| touched >> index & 1 == 1) {
+                for (_, set) in conflicts
+                    .iter_mut()
+                    .enumerate()
+                    .filter(|(index, _)| touched >> index & 1 == 1)
+                {
                     *set |= alive;
                 }
                 if func.op(inst) == Op::Intrinsic(Intrinsic::LifetimeEnd) {

@@ -19,7 +19,11 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
         context.analyses.invalidate(changed);
     }
     let is_live = mark(func, context);
-    for inst in func.all_insts().filter(|&inst| !is_live[inst] && func.op(inst) != Op::Jump).collect::<Vec<_>>() {
+    for inst in func
+        .all_insts()
+        .filter(|&inst| !is_live[inst] && func.op(inst) != Op::Jump)
+        .collect::<Vec<_>>()
+    {
         if func.op(inst).is_terminator() {
             func.set_jump(func.parent(inst), func.targets(inst)[0]);
             context.log.count("branches removed");
@@ -37,28 +41,47 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
 }
 
 fn mark(func: &Function, context: &mut Context) -> SecondaryMap<Value, bool> {
-    let (order, post_dominators) = (context.analyses.dominators(func), context.analyses.post_dominators(func));
+    let (order, post_dominators) = (
+        context.analyses.dominators(func),
+        context.analyses.post_dominators(func),
+    );
     let deciders = post_dominators.control_dependences(func);
     let is_root = |&inst: &Value| {
         let block = func.parent(inst);
         if !func.op(inst).is_terminator() {
             return !func.is_removable(inst, context.symbols);
         }
-        let goes_back = func.successors(block).iter().any(|&successor| order.rank(successor) <= order.rank(block));
+        let goes_back = func
+            .successors(block)
+            .iter()
+            .any(|&successor| order.rank(successor) <= order.rank(block));
         goes_back || post_dominators.immediate_post_dominator(block).is_none()
     };
     let mut worklist: Vec<Value> = func.all_insts().filter(is_root).collect();
-    let (mut is_live, mut block_matters) = (SecondaryMap::<Value, bool>::new(), SecondaryMap::<Block, bool>::new());
+    let (mut is_live, mut block_matters) = (
+        SecondaryMap::<Value, bool>::new(),
+        SecondaryMap::<Block, bool>::new(),
+    );
     while let Some(inst) = worklist.pop() {
-        let Some(block) = func.block_of(inst).filter(|_| !is_live[inst]) else { continue };
+        let Some(block) = func.block_of(inst).filter(|_| !is_live[inst]) else {
+            continue;
+        };
         is_live[inst] = true;
         worklist.extend_from_slice(func.operands(inst));
         if func.op(inst) == Op::Phi {
             // Its value tells which way control came.
-            worklist.extend(func.predecessors(block).iter().map(|&predecessor| func.terminator(predecessor)));
+            worklist.extend(
+                func.predecessors(block)
+                    .iter()
+                    .map(|&predecessor| func.terminator(predecessor)),
+            );
         }
         if !std::mem::replace(&mut block_matters[block], true) {
-            worklist.extend(deciders[block].iter().map(|&decider| func.terminator(decider)));
+            worklist.extend(
+                deciders[block]
+                    .iter()
+                    .map(|&decider| func.terminator(decider)),
+            );
         }
     }
     is_live

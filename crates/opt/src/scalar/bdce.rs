@@ -17,11 +17,18 @@ type Demands = SecondaryMap<Value, u128>;
 
 pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     let dominators = context.analyses.dominators(func);
-    let insts: Vec<Value> = dominators.reverse_post_order().iter().flat_map(|&block| func.insts(block)).collect();
+    let insts: Vec<Value> = dominators
+        .reverse_post_order()
+        .iter()
+        .flat_map(|&block| func.insts(block))
+        .collect();
     let demands = find_demands(func, &insts);
     let (mut replaced, mut has_lost_promises) = (Vec::new(), SecondaryMap::new());
     for inst in insts {
-        if is_tracked(func, inst) && func.is_used(inst) && let Some(equivalent) = equivalent_in(func, inst, demands[inst]) {
+        if is_tracked(func, inst)
+            && func.is_used(inst)
+            && let Some(equivalent) = equivalent_in(func, inst, demands[inst])
+        {
             drop_promises_of_users(func, inst, &demands, &mut has_lost_promises);
             func.replace_uses(inst, equivalent);
             replaced.push(inst);
@@ -56,9 +63,15 @@ fn find_demands(func: &Function, insts: &[Value]) -> Demands {
             if !is_tracked(func, operand) {
                 continue;
             }
-            let wanted = if is_tracked(func, inst) { demand_on(func, inst, index, demands[inst]) } else { u128::MAX };
+            let wanted = if is_tracked(func, inst) {
+                demand_on(func, inst, index, demands[inst])
+            } else {
+                u128::MAX
+            };
             let grown = demands[operand] | wanted & all_bits(func, operand);
-            if std::mem::replace(&mut demands[operand], grown) != grown && std::mem::take(&mut is_done[operand]) {
+            if std::mem::replace(&mut demands[operand], grown) != grown
+                && std::mem::take(&mut is_done[operand])
+            {
                 worklist.push(operand);
             }
         }
@@ -79,7 +92,9 @@ fn demand_on(func: &Function, inst: Value, index: usize, wanted: u128) -> u128 {
         (Op::OR, _) => wanted & !mask().unwrap_or(0),
         (Op::SHL, Some((_, amount))) => wanted >> amount,
         (Op::LSHR, Some((_, amount))) => wanted << amount,
-        (Op::ASHR, Some((_, amount))) => wanted << amount | sign_if(wanted > all_bits(func, inst) >> amount),
+        (Op::ASHR, Some((_, amount))) => {
+            wanted << amount | sign_if(wanted > all_bits(func, inst) >> amount)
+        }
         (Op::SEXT, _) => wanted | sign_if(wanted > all_bits(func, operand)),
         (Op::XOR | Op::TRUNC | Op::ZEXT | Op::Phi, _) => wanted,
         (Op::Select, _) if index > 0 => wanted,
@@ -103,7 +118,12 @@ fn equivalent_in(func: &mut Function, inst: Value, wanted: u128) -> Option<Value
 }
 
 /// The bits that nothing demands are about to change, and an `nsw` further on may have relied on them.
-fn drop_promises_of_users(func: &mut Function, inst: Value, demands: &Demands, is_done: &mut SecondaryMap<Value, bool>) {
+fn drop_promises_of_users(
+    func: &mut Function,
+    inst: Value,
+    demands: &Demands,
+    is_done: &mut SecondaryMap<Value, bool>,
+) {
     let mut worklist: Vec<Value> = func.users(inst).collect();
     while let Some(user) = worklist.pop() {
         if is_tracked(func, user) && !std::mem::replace(&mut is_done[user], true) {

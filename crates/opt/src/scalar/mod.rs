@@ -2,20 +2,58 @@
 
 pub mod adce;
 pub mod bdce;
+pub mod dce;
 pub mod reassociate;
 pub mod sccp;
-pub mod tail_calls;
-pub mod dce;
 pub mod speculate;
+pub mod tail_calls;
 
 use crate::{OptLevel, Pass, Run};
 
 pub(crate) const PASSES: &[Pass] = &[
-    Pass::new("dce", Run::Function(dce::run), "Removes instructions that nothing uses").idempotent(),
-Pass::new("adce", Run::Function(adce::run), "Removes all that no effect depends on, branches and cycles too").from_level(OptLevel::O2).idempotent(),
-Pass::new("bdce", Run::Function(bdce::run), "Removes work on bits that nothing looks at").from_level(OptLevel::O2),
-Pass::new("sccp", Run::Function(sccp::run), "Propagates constants, following only the branches that can be taken").from_level(OptLevel::O2).idempotent(),
-Pass::new("reassociate", Run::Function(reassociate::run), "Regroups integer sums and products so that constants fold and invariants hoist").from_level(OptLevel::O2),
-Pass::new("speculative-execution", Run::Function(speculate::run), "Hoists cheap arithmetic out of short conditional blocks").from_level(OptLevel::O3),
-Pass::new("tailcallelim", Run::Function(tail_calls::run), "Turns tail recursion into a loop").from_level(OptLevel::O2).idempotent(),
+    Pass::new(
+        "dce",
+        Run::Function(dce::run),
+        "Removes instructions that nothing uses",
+    )
+    .idempotent(),
+    Pass::new(
+        "adce",
+        Run::Function(adce::run),
+        "Removes all that no effect depends on, branches and cycles too",
+    )
+    .from_level(OptLevel::O2)
+    .idempotent(),
+    Pass::new(
+        "bdce",
+        Run::Function(bdce::run),
+        "Removes work on bits that nothing looks at",
+    )
+    .from_level(OptLevel::O2),
+    Pass::new(
+        "sccp",
+        Run::Function(sccp::run),
+        "Propagates constants, following only the branches that can be taken",
+    )
+    .from_level(OptLevel::O2)
+    .idempotent(),
+    Pass::new(
+        "reassociate",
+        Run::Function(reassociate::run),
+        "Regroups integer sums and products so that constants fold and invariants hoist",
+    )
+    .from_level(OptLevel::O2),
+    Pass::new(
+        "speculative-execution",
+        Run::Function(speculate::run),
+        "Hoists cheap arithmetic out of short conditional blocks",
+    )
+    .from_level(OptLevel::O3),
+    Pass::new(
+        "tailcallelim",
+        Run::Function(tail_calls::run),
+        "Turns tail recursion into a loop",
+    )
+    .from_level(OptLevel::O2)
+    .idempotent(),
 ];

@@ -18,12 +18,21 @@ use warpcc_ir::{BinaryOp, Builder, Flags, Function, Int, Op, Value, fold};
 const INDEX_SEARCH_DEPTH: u32 = 3;
 
 pub fn run(func: &mut Function, context: &mut Context) -> Changed {
-    let (dominators, loops) = (context.analyses.dominators(func), context.analyses.loops(func));
-    let insts = dominators.reverse_post_order().iter().flat_map(|&block| func.insts(block));
+    let (dominators, loops) = (
+        context.analyses.dominators(func),
+        context.analyses.loops(func),
+    );
+    let insts = dominators
+        .reverse_post_order()
+        .iter()
+        .flat_map(|&block| func.insts(block));
     let roots: Vec<Value> = insts.filter(|&inst| is_root(func, inst)).collect();
     let mut regrouped = 0;
     for root in roots {
-        if let Some(tree) = func.is_placed(root).then(|| Tree::flatten(func, &loops, root)).flatten()
+        if let Some(tree) = func
+            .is_placed(root)
+            .then(|| Tree::flatten(func, &loops, root))
+            .flatten()
             && let Some(result) = tree.regroup(func, root)
         {
             func.replace_uses(root, result);
@@ -47,12 +56,21 @@ fn family(func: &Function, inst: Value) -> Option<BinaryOp> {
 
 /// A node inside a tree serves only its parent, in the same block.
 fn is_inner(func: &Function, inst: Value) -> bool {
-    let &[usage] = func.uses(inst) else { return false };
-    family(func, inst).is_some() && family(func, inst) == family(func, usage.user) && func.parent(inst) == func.parent(usage.user)
+    let &[usage] = func.uses(inst) else {
+        return false;
+    };
+    family(func, inst).is_some()
+        && family(func, inst) == family(func, usage.user)
+        && func.parent(inst) == func.parent(usage.user)
 }
 
 fn is_root(func: &Function, inst: Value) -> bool {
-    family(func, inst).is_some() && !is_inner(func, inst) && func.operands(inst).iter().any(|&operand| is_inner(func, operand))
+    family(func, inst).is_some()
+        && !is_inner(func, inst)
+        && func
+            .operands(inst)
+            .iter()
+            .any(|&operand| is_inner(func, operand))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,18 +89,40 @@ struct Tree {
 
 impl Tree {
     fn flatten(func: &Function, loops: &Loops, root: Value) -> Option<Tree> {
-        let mut tree = Tree { op: family(func, root)?, terms: SmallVec::new(), constant: None, constant_count: 0 };
+        let mut tree = Tree {
+            op: family(func, root)?,
+            terms: SmallVec::new(),
+            constant: None,
+            constant_count: 0,
+        };
         let mut pending: SmallVec<[(Value, bool); 8]> = smallvec::smallvec![(root, false)];
         while let Some((value, is_subtracted)) = pending.pop() {
-            if let (op, &[left, right]) = func.view(value) && (value == root || is_inner(func, value)) {
-                pending.extend([(left, is_subtracted), (right, is_subtracted != (op == Op::SUB))]);
+            if let (op, &[left, right]) = func.view(value)
+                && (value == root || is_inner(func, value))
+            {
+                pending.extend([
+                    (left, is_subtracted),
+                    (right, is_subtracted != (op == Op::SUB)),
+                ]);
             } else if let Some(constant) = func.as_int(value) {
-                let constant = if is_subtracted { constant.wrapping_neg() } else { constant };
-                tree.constant = tree.constant.map_or(Some(constant), |known| fold::int_binary(tree.op, known, constant));
+                let constant = if is_subtracted {
+                    constant.wrapping_neg()
+                } else {
+                    constant
+                };
+                tree.constant = tree.constant.map_or(Some(constant), |known| {
+                    fold::int_binary(tree.op, known, constant)
+                });
                 tree.constant_count += 1;
             } else {
-                let loop_depth = func.block_of(value).map_or(0, |block| loops.block_depth(block));
-                tree.terms.push(Term { loop_depth, value, is_subtracted });
+                let loop_depth = func
+                    .block_of(value)
+                    .map_or(0, |block| loops.block_depth(block));
+                tree.terms.push(Term {
+                    loop_depth,
+                    value,
+                    is_subtracted,
+                });
             }
         }
         tree.terms.sort_unstable();
@@ -93,8 +133,15 @@ impl Tree {
     fn regroup(mut self, func: &mut Function, root: Value) -> Option<Value> {
         let cancels = self.cancel_terms();
         let inner_depth = self.terms.last().map_or(0, |term| term.loop_depth);
-        let hoists = self.terms.iter().filter(|term| term.loop_depth < inner_depth).count() >= 2;
-        let is_worthwhile = cancels || (hoists || self.constant_count >= 2) && !is_signed_index(func, root, INDEX_SEARCH_DEPTH);
+        let hoists = self
+            .terms
+            .iter()
+            .filter(|term| term.loop_depth < inner_depth)
+            .count()
+            >= 2;
+        let is_worthwhile = cancels
+            || (hoists || self.constant_count >= 2)
+                && !is_signed_index(func, root, INDEX_SEARCH_DEPTH);
         is_worthwhile.then(|| self.build(&mut Builder::before(func, root), root))
     }
 
@@ -102,9 +149,14 @@ impl Tree {
     fn cancel_terms(&mut self) -> bool {
         let count = self.terms.len();
         for term in std::mem::take(&mut self.terms) {
-            match (self.op, self.terms.last().filter(|last| last.value == term.value)) {
-                (BinaryOp::Add, Some(last)) if last.is_subtracted != term.is_subtracted => drop(self.terms.pop()),
-                (BinaryOp::Xor, Some(_)) => drop(self.terms.pop()),
+            match (
+                self.op,
+                self.terms.last().filter(|last| last.value == term.value),
+            ) {
+                (BinaryOp::Add, Some(last)) if last.is_subtracted != term.is_subtracted => {
+                    self.terms.truncate(self.terms.len() - 1)
+                }
+                (BinaryOp::Xor, Some(_)) => self.terms.truncate(self.terms.len() - 1),
                 (BinaryOp::And | BinaryOp::Or, Some(_)) => {}
                 _ => self.terms.push(term),
             }
@@ -114,13 +166,23 @@ impl Tree {
 
     fn build(mut self, builder: &mut Builder, root: Value) -> Value {
         // Within one depth the added terms go first, so that the tree seldom starts with a negation.
-        self.terms.sort_by_key(|term| (term.loop_depth, term.is_subtracted));
+        self.terms
+            .sort_by_key(|term| (term.loop_depth, term.is_subtracted));
         let zero = builder.func.zero(builder.func.ty(root));
         let mut result = None;
-        let constant = self.constant.map(|constant| (builder.func.make_int(constant), false));
-        for (value, is_subtracted) in self.terms.iter().map(|term| (term.value, term.is_subtracted)).chain(constant) {
+        let constant = self
+            .constant
+            .map(|constant| (builder.func.make_int(constant), false));
+        for (value, is_subtracted) in self
+            .terms
+            .iter()
+            .map(|term| (term.value, term.is_subtracted))
+            .chain(constant)
+        {
             result = Some(match result {
-                _ if is_subtracted => builder.binary(BinaryOp::Sub, result.unwrap_or(zero), value, Flags::NONE),
+                _ if is_subtracted => {
+                    builder.binary(BinaryOp::Sub, result.unwrap_or(zero), value, Flags::NONE)
+                }
                 Some(so_far) => builder.binary(self.op, so_far, value, Flags::NONE),
                 None => value,
             });
@@ -131,6 +193,9 @@ impl Tree {
 
 /// Whether the `nsw` of a value is what lets a sign extension further on be taken apart.
 fn is_signed_index(func: &Function, value: Value, depth: u32) -> bool {
-    let extends = |user| matches!(func.op(user), Op::SEXT | Op::ZEXT) || depth > 0 && is_signed_index(func, user, depth - 1);
+    let extends = |user| {
+        matches!(func.op(user), Op::SEXT | Op::ZEXT)
+            || depth > 0 && is_signed_index(func, user, depth - 1)
+    };
     func.flags(value).contains(Flags::NSW) && func.users(value).any(extends)
 }

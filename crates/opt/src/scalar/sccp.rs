@@ -52,14 +52,26 @@ pub struct Solution {
 
 impl Solution {
     /// Solves a function, given what is known of its parameters and of what its callees return.
-    pub fn find(func: &Function, parameter: &dyn Fn(usize) -> Lattice, result_of: &dyn Fn(FuncId) -> Lattice) -> Solution {
-        let mut solver = Solver { func, result_of, solution: Solution::default(), new_blocks: vec![func.entry()], moved: Vec::new() };
+    pub fn find(
+        func: &Function,
+        parameter: &dyn Fn(usize) -> Lattice,
+        result_of: &dyn Fn(FuncId) -> Lattice,
+    ) -> Solution {
+        let mut solver = Solver {
+            func,
+            result_of,
+            solution: Solution::default(),
+            new_blocks: vec![func.entry()],
+            moved: Vec::new(),
+        };
         for (index, &param) in func.params().iter().enumerate() {
             solver.solution.values[param] = parameter(index);
         }
         loop {
             if let Some(value) = solver.moved.pop() {
-                func.uses(value).iter().for_each(|&usage| solver.revisit(usage));
+                func.uses(value)
+                    .iter()
+                    .for_each(|&usage| solver.revisit(usage));
             } else if let Some(block) = solver.new_blocks.pop() {
                 solver.visit_block(block);
             } else {
@@ -69,7 +81,8 @@ impl Solution {
     }
 
     pub fn of(&self, func: &Function, value: Value) -> Lattice {
-        func.constant(value).map_or(self.values[value], Lattice::Constant)
+        func.constant(value)
+            .map_or(self.values[value], Lattice::Constant)
     }
 
     pub fn is_reached(&self, block: Block) -> bool {
@@ -80,7 +93,9 @@ impl Solution {
     pub fn apply(&self, func: &mut Function, symbols: &Symbols, log: &mut Log) -> Changed {
         let mut changed = Changed::Nothing;
         for (value, &lattice) in self.values.iter() {
-            if let Lattice::Constant(constant) = lattice && func.is_used(value) {
+            if let Lattice::Constant(constant) = lattice
+                && func.is_used(value)
+            {
                 let constant = func.make_constant(func.ty(value), constant);
                 func.replace_uses(value, constant);
                 dce::erase_if_dead(func, symbols, [value]);
@@ -90,7 +105,9 @@ impl Solution {
         }
         for block in func.blocks().collect::<Vec<_>>() {
             let terminator = func.terminator(block);
-            if let (Op::Branch | Op::Switch, &[condition, ..]) = func.view(terminator) && let Some(value) = func.as_int(condition) {
+            if let (Op::Branch | Op::Switch, &[condition, ..]) = func.view(terminator)
+                && let Some(value) = func.as_int(condition)
+            {
                 func.set_jump(block, known_target(func, terminator, value));
                 log.count("branches folded");
                 changed = Changed::ControlFlow;
@@ -126,8 +143,16 @@ impl Solver<'_> {
             if self.solution.is_reached[block] {
                 self.visit(usage.user);
             }
-        } else if self.solution.taken_edges.contains(&(func.block_of_use(usage), block)) {
-            self.lower(usage.user, self.solution.of(func, func.operand(usage.user, usage.index as usize)));
+        } else if self
+            .solution
+            .taken_edges
+            .contains(&(func.block_of_use(usage), block))
+        {
+            self.lower(
+                usage.user,
+                self.solution
+                    .of(func, func.operand(usage.user, usage.index as usize)),
+            );
         }
     }
 
@@ -148,11 +173,19 @@ impl Solver<'_> {
 
     fn visit_terminator(&mut self, terminator: Value) {
         let (func, block) = (self.func, self.func.parent(terminator));
-        let condition = func.operands(terminator).first().map(|&condition| self.solution.of(func, condition));
+        let condition = func
+            .operands(terminator)
+            .first()
+            .map(|&condition| self.solution.of(func, condition));
         match (func.op(terminator), condition) {
             (Op::Return, _) | (_, Some(Lattice::Unseen)) => {}
-            (_, Some(Lattice::Constant(Constant::Int(value)))) => self.take_edge(block, known_target(func, terminator, value)),
-            _ => func.successors(block).iter().for_each(|&successor| self.take_edge(block, successor)),
+            (_, Some(Lattice::Constant(Constant::Int(value)))) => {
+                self.take_edge(block, known_target(func, terminator, value))
+            }
+            _ => func
+                .successors(block)
+                .iter()
+                .for_each(|&successor| self.take_edge(block, successor)),
         }
     }
 
@@ -162,7 +195,9 @@ impl Solver<'_> {
         }
         self.new_blocks.push(to);
         for phi in self.func.phis(to) {
-            if self.solution.values[phi] != Lattice::Varying && let Some(input) = self.func.phi_input(phi, from) {
+            if self.solution.values[phi] != Lattice::Varying
+                && let Some(input) = self.func.phi_input(phi, from)
+            {
                 self.lower(phi, self.solution.of(self.func, input));
             }
         }
@@ -174,8 +209,15 @@ impl Solver<'_> {
         let (op, operands) = func.view(inst);
         match (op, operands) {
             (Op::Call(callee), _) => return (self.result_of)(callee),
-            (Op::Select, [condition, if_true, if_false]) => return select(of(condition), of(if_true), of(if_false)),
-            _ if operands.iter().any(|operand| of(operand) == Lattice::Unseen) => return Lattice::Unseen,
+            (Op::Select, [condition, if_true, if_false]) => {
+                return select(of(condition), of(if_true), of(if_false));
+            }
+            _ if operands
+                .iter()
+                .any(|operand| of(operand) == Lattice::Unseen) =>
+            {
+                return Lattice::Unseen;
+            }
             _ => {}
         }
         let typed = |operand: &Value| match of(operand) {
@@ -187,11 +229,15 @@ impl Solver<'_> {
             (Op::OR, Constant::Int(int)) => int.is_all_ones(),
             _ => false,
         };
-        let constants: SmallVec<[(Type, Constant); 3]> = operands.iter().filter_map(typed).collect();
+        let constants: SmallVec<[(Type, Constant); 3]> =
+            operands.iter().filter_map(typed).collect();
         let result = if constants.len() == operands.len() {
             fold::fold(op, func.ty(inst), &constants, func.flushes_denormals)
         } else {
-            constants.into_iter().find(absorbs).map(|(_, constant)| constant)
+            constants
+                .into_iter()
+                .find(absorbs)
+                .map(|(_, constant)| constant)
         };
         result.map_or(Lattice::Varying, Lattice::Constant)
     }

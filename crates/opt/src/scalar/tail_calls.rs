@@ -18,8 +18,18 @@ struct TailCall {
 pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     let declaration = &context.symbols[func.id()];
     // The next call may be given the address of a variable of this one, so they cannot share it.
-    let has_frame = || declaration.signature.params.iter().any(|param| param.by_value.is_some()) || !pointers::allocas(func).is_empty();
-    let mut calls: Vec<TailCall> = func.blocks().filter_map(|block| tail_call_in(func, block)).collect();
+    let has_frame = || {
+        declaration
+            .signature
+            .params
+            .iter()
+            .any(|param| param.by_value.is_some())
+            || !pointers::allocas(func).is_empty()
+    };
+    let mut calls: Vec<TailCall> = func
+        .blocks()
+        .filter_map(|block| tail_call_in(func, block))
+        .collect();
     if calls.is_empty() || declaration.is_kernel || has_frame() {
         return Changed::Nothing;
     }
@@ -27,7 +37,9 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     calls.retain(|tail| tail.pending.is_none_or(|op| Some(op) == operation));
     for tail in &calls {
         context.log.count("calls turned into jumps");
-        context.log.done(func, tail.call, |_| "the recursion becomes a loop".to_owned());
+        context.log.done(func, tail.call, |_| {
+            "the recursion becomes a loop".to_owned()
+        });
     }
     make_loop(func, &calls, operation);
     Changed::ControlFlow
@@ -37,10 +49,20 @@ fn tail_call_in(func: &Function, block: Block) -> Option<TailCall> {
     let is_recursive = |inst| func.op(inst) == Op::Call(func.id());
     let last = func.previous_inst(func.terminator(block))?;
     let tail = match func.view(last) {
-        _ if is_recursive(last) => TailCall { call: last, pending: None },
-        (Op::Binary(op), &[left, right]) if op.is_associative() && left != right && func.ty(last).is_int() => {
-            let call = func.previous_inst(last).filter(|&call| is_recursive(call) && (call == left || call == right))?;
-            TailCall { call, pending: Some(op) }
+        _ if is_recursive(last) => TailCall {
+            call: last,
+            pending: None,
+        },
+        (Op::Binary(op), &[left, right])
+            if op.is_associative() && left != right && func.ty(last).is_int() =>
+        {
+            let call = func
+                .previous_inst(last)
+                .filter(|&call| is_recursive(call) && (call == left || call == right))?;
+            TailCall {
+                call,
+                pending: Some(op),
+            }
         }
         _ => return None,
     };
@@ -55,10 +77,19 @@ fn returned_from(func: &Function, block: Block) -> Option<Vec<Value>> {
         _ => func.terminator(block),
     };
     let through_phi = |&result: &Value| {
-        let is_merged = func.parent(exit) != block && func.block_of(result) == Some(func.parent(exit));
-        if is_merged { func.phi_input(result, block) } else { Some(result) }
+        let is_merged =
+            func.parent(exit) != block && func.block_of(result) == Some(func.parent(exit));
+        if is_merged {
+            func.phi_input(result, block)
+        } else {
+            Some(result)
+        }
     };
-    func.operands(exit).iter().map(through_phi).collect::<Option<_>>().filter(|_| func.op(exit) == Op::Return)
+    func.operands(exit)
+        .iter()
+        .map(through_phi)
+        .collect::<Option<_>>()
+        .filter(|_| func.op(exit) == Op::Return)
 }
 
 fn make_loop(func: &mut Function, calls: &[TailCall], operation: Option<BinaryOp>) {
@@ -74,15 +105,29 @@ fn make_loop(func: &mut Function, calls: &[TailCall], operation: Option<BinaryOp
     }
     let accumulator = operation.map(|op| {
         let ty = func.ty(calls[0].call);
-        let identity = func.int(ty, match op { BinaryOp::Mul => 1, BinaryOp::And => -1, _ => 0 });
-        (op, Builder::before_terminator(func, entry).phi(header, ty, &[(entry, identity)]))
+        let identity = func.int(
+            ty,
+            match op {
+                BinaryOp::Mul => 1,
+                BinaryOp::And => -1,
+                _ => 0,
+            },
+        );
+        (
+            op,
+            Builder::before_terminator(func, entry).phi(header, ty, &[(entry, identity)]),
+        )
     });
     for tail in calls {
         jump_back(func, tail, header, &phis, accumulator.map(|(_, phi)| phi));
     }
     func.remove_unreachable_blocks();
     if let Some((op, gathered)) = accumulator {
-        for exit in func.blocks().map(|block| func.terminator(block)).collect::<Vec<_>>() {
+        for exit in func
+            .blocks()
+            .map(|block| func.terminator(block))
+            .collect::<Vec<_>>()
+        {
             if let (Op::Return, &[result]) = func.view(exit) {
                 let total = Builder::before(func, exit).binary(op, gathered, result, Flags::NONE);
                 func.set_operand(exit, 0, total);
@@ -91,7 +136,13 @@ fn make_loop(func: &mut Function, calls: &[TailCall], operation: Option<BinaryOp
     }
 }
 
-fn jump_back(func: &mut Function, tail: &TailCall, header: Block, phis: &[Value], accumulator: Option<Value>) {
+fn jump_back(
+    func: &mut Function,
+    tail: &TailCall,
+    header: Block,
+    phis: &[Value],
+    accumulator: Option<Value>,
+) {
     let block = func.parent(tail.call);
     func.set_jump(block, header);
     for (index, &phi) in phis.iter().enumerate() {

@@ -15,15 +15,37 @@ pub(super) fn copy_written_structs(func: &mut Function, context: &mut Context) -
     let mut changed = false;
     for (index, declared) in declaration.signature.params.iter().enumerate() {
         let param = func.params()[index];
-        let Some(shape) = declared.by_value.filter(|_| !declared.read_only && !can_stay(func, param)) else { continue };
+        let Some(shape) = declared
+            .by_value
+            .filter(|_| !declared.read_only && !can_stay(func, param))
+        else {
+            continue;
+        };
         let mut builder = Builder::after(func, param);
         let copy = builder.alloca(shape.size as u32, shape.align);
         builder.func.inherit_name(copy, param);
-        let casts: Vec<Value> = builder.func.users(param).filter(|&user| builder.func.op(user) == Op::SPACE_CAST).collect();
+        let casts: Vec<Value> = builder
+            .func
+            .users(param)
+            .filter(|&user| builder.func.op(user) == Op::SPACE_CAST)
+            .collect();
         builder.func.replace_uses(param, copy);
-        casts.into_iter().for_each(|cast| builder.func.set_operand(cast, 0, param));
-        let (source, length) = (builder.to_space(param, Space::Param), builder.func.int(Type::I64, shape.size.into()));
-        builder.emit(Op::MemCopy { align: shape.align, may_overlap: false }, Type::Void, &[copy, source, length], Flags::NONE);
+        casts
+            .into_iter()
+            .for_each(|cast| builder.func.set_operand(cast, 0, param));
+        let (source, length) = (
+            builder.to_space(param, Space::Param),
+            builder.func.int(Type::I64, shape.size.into()),
+        );
+        builder.emit(
+            Op::MemCopy {
+                align: shape.align,
+                may_overlap: false,
+            },
+            Type::Void,
+            &[copy, source, length],
+            Flags::NONE,
+        );
         context.log.count("struct arguments copied");
         changed = true;
     }
@@ -34,7 +56,9 @@ pub(super) fn copy_written_structs(func: &mut Function, context: &mut Context) -
 pub(super) fn can_stay(func: &Function, param: Value) -> bool {
     pointers::final_uses(func, param).all(|usage| {
         let origins = || pointers::origins(func, func.operand(usage.user, usage.index as usize));
-        let is_specific = func.ty(func.operand(usage.user, usage.index as usize)) == Type::Ptr(Space::Param);
-        pointers::is_plain_read(func, usage) && (is_specific || origins().is_some_and(|origins| origins[..] == [param]))
+        let is_specific =
+            func.ty(func.operand(usage.user, usage.index as usize)) == Type::Ptr(Space::Param);
+        pointers::is_plain_read(func, usage)
+            && (is_specific || origins().is_some_and(|origins| origins[..] == [param]))
     })
 }

@@ -6,7 +6,7 @@
 use super::arguments;
 use crate::util::pointers;
 use cranelift_entity::SecondaryMap;
-use warpcc_ir::{Declaration, Block, Constant, Function, Op, Space, Symbols, Type, Value};
+use warpcc_ir::{Block, Constant, Declaration, Function, Op, Space, Symbols, Type, Value};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Fact {
@@ -24,7 +24,9 @@ impl Fact {
     pub(super) fn meet(self, other: Fact) -> Fact {
         match (self, other) {
             (Fact::Unseen, fact) | (fact, Fact::Unseen) => fact,
-            (Fact::Null, Fact::In(Space::Global)) | (Fact::In(Space::Global), Fact::Null) => Fact::In(Space::Global),
+            (Fact::Null, Fact::In(Space::Global)) | (Fact::In(Space::Global), Fact::Null) => {
+                Fact::In(Space::Global)
+            }
             _ if self == other => self,
             _ => Fact::UNKNOWN,
         }
@@ -47,15 +49,26 @@ pub(super) struct Inference {
 impl Inference {
     pub(super) fn run(func: &Function, symbols: &Symbols, order: &[Block]) -> Inference {
         let insts = order.iter().flat_map(|&block| func.insts(block));
-        let pointers: Vec<Value> = func.params().iter().copied().chain(insts).filter(|&value| func.ty(value) == Type::PTR).collect();
+        let pointers: Vec<Value> = func
+            .params()
+            .iter()
+            .copied()
+            .chain(insts)
+            .filter(|&value| func.ty(value) == Type::PTR)
+            .collect();
         let mut worklist: Vec<Value> = pointers.iter().rev().copied().collect();
-        let mut inference = Inference { facts: SecondaryMap::new(), pointers };
+        let mut inference = Inference {
+            facts: SecondaryMap::new(),
+            pointers,
+        };
         while let Some(pointer) = worklist.pop() {
             let old = inference.facts[pointer];
             let new = old.meet(inference.evaluate(func, symbols, pointer));
             if new != old {
                 inference.facts[pointer] = new;
-                let is_affected = |&user: &Value| func.ty(user) == Type::PTR && (inference.facts[user] != Fact::UNKNOWN);
+                let is_affected = |&user: &Value| {
+                    func.ty(user) == Type::PTR && (inference.facts[user] != Fact::UNKNOWN)
+                };
                 worklist.extend(func.users(pointer).filter(is_affected));
             }
         }
@@ -75,20 +88,25 @@ impl Inference {
         let declaration = &symbols[func.id()];
         match func.view(pointer) {
             (Op::Alloca { .. }, _) => Fact::In(Space::Local),
-            (Op::Param(index), _) if declaration.is_kernel => match declaration.signature.params[index as usize] {
- declared if declared.by_value.is_none() => Fact::In(Space::Global),
- _ if arguments::can_stay(func, pointer) => Fact::In(Space::Param),
- _ => Fact::UNKNOWN,
-},
+            (Op::Param(index), _) if declaration.is_kernel => {
+                match declaration.signature.params[index as usize] {
+                    declared if declared.by_value.is_none() => Fact::In(Space::Global),
+                    _ if arguments::can_stay(func, pointer) => Fact::In(Space::Param),
+                    _ => Fact::UNKNOWN,
+                }
+            }
             (Op::Load(_), &[address]) if declaration.is_kernel => match self.of(func, address) {
- _ if is_in_argument(func, declaration, address) => Fact::In(Space::Global),
+                _ if is_in_argument(func, declaration, address) => Fact::In(Space::Global),
                 Fact::Unseen => Fact::Unseen,
                 Fact::In(Space::Param) => Fact::In(Space::Global),
                 _ => Fact::UNKNOWN,
             },
             _ => {
                 let sources = pointers::sources(func, pointer).iter();
-                sources.map(|&source| self.of(func, source)).reduce(Fact::meet).unwrap_or(Fact::UNKNOWN)
+                sources
+                    .map(|&source| self.of(func, source))
+                    .reduce(Fact::meet)
+                    .unwrap_or(Fact::UNKNOWN)
             }
         }
     }
@@ -96,7 +114,9 @@ impl Inference {
 
 /// Whether an address lies in a `__grid_constant__` struct, which may have stayed generic.
 fn is_in_argument(func: &Function, declaration: &Declaration, address: Value) -> bool {
-    let Op::Param(index) = func.op(pointers::base_and_offset(func, address).0) else { return false };
+    let Op::Param(index) = func.op(pointers::base_and_offset(func, address).0) else {
+        return false;
+    };
     let declared = declaration.signature.params[index as usize];
     declared.by_value.is_some() && declared.read_only
 }
