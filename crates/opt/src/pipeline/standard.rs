@@ -38,7 +38,12 @@ pub(super) const STANDARD: &str = "
 
     # Addresses, once unrolling has shown which lie together.
     separate-const-offset-from-gep, loop-reduce, slsr, nary-reassociate
+
+    # For the hardware. These hide what the code means, so they come last.
+    narrow, div-rem-pairs, divide-by-constant
+    load-store-vectorizer, slp-vectorizer
     simplifycfg, instcombine
     dce, merge-allocas
+    lower-switch, sink, codegenprepare
     globaldce
 ";
