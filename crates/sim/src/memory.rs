@@ -1,0 +1,307 @@
+//! Regions of memory, and the checks that every access goes through.
+
+use rustc_hash::FxHashMap;
+use warpcc_ptx::Space;
+use warpcc_sim_decode::{Order, address};
+
+use crate::fault::{Outcome, Stop, stop};
+use crate::machine::Machine;
+use crate::race::{History, Horizon, Touch};
+use crate::unset::{Origin, Unset, Word};
+use crate::{FaultKind, UnsetSource};
+
+/// What memory holds before it is written: not zero, so that relying on it shows.
+const GARBAGE: u8 = 0xA5;
+
+/// A buffer, a variable, or a thread's stack.
+pub struct Region {
+    pub name: String,
+    pub space: Space,
+    pub bytes: Vec<u8>,
+    /// For each byte, the bits that nobody has set, if that is tracked.
+    unset: Option<Vec<u8>>,
+    /// Where the unset bits that were stored here came from, by the offset of their word.
+    origins: FxHashMap<usize, Origin>,
+    pub history: History,
+}
+
+#[inline]
+fn get_bits(bytes: &[u8]) -> u64 {
+    match *bytes {
+        [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
+        [a, b, c, d, e, f, g, h] => u64::from_le_bytes([a, b, c, d, e, f, g, h]),
+        _ => bytes
+            .iter()
+            .rev()
+            .fold(0, |bits, &byte| bits << 8 | u64::from(byte)),
+    }
+}
+
+#[inline]
+fn put_bits(bytes: &mut [u8], bits: u64) {
+    match bytes.len() {
+        4 => bytes.copy_from_slice(&(bits as u32).to_le_bytes()),
+        8 => bytes.copy_from_slice(&bits.to_le_bytes()),
+        _ => bytes
+            .iter_mut()
+            .zip(bits.to_le_bytes())
+            .for_each(|(byte, value)| *byte = value),
+    }
+}
+
+impl Region {
+    pub fn new(name: &str, space: Space, bytes: Vec<u8>) -> Self {
+        Self {
+            name: name.to_owned(),
+            space,
+            bytes,
+            unset: None,
+            origins: FxHashMap::default(),
+            history: History::default(),
+        }
+    }
+
+    /// A region that nothing has written yet.
+    pub fn unset(name: &str, space: Space, size: usize, tracked: bool) -> Self {
+        let mut region = Self {
+            unset: tracked.then(Vec::new),
+            ..Self::new(name, space, Vec::new())
+        };
+        region.resize(size);
+        region
+    }
+
+    /// Cuts the region short, or extends it with unset bytes.
+    pub fn resize(&mut self, size: usize) {
+        self.bytes.resize(size, GARBAGE);
+        if let Some(unset) = &mut self.unset {
+            unset.resize(size, u8::MAX);
+            self.origins.retain(|&word, _| word * 4 < size);
+        }
+    }
+
+    /// Reads up to 8 bytes that are known to be there.
+    #[inline]
+    pub fn get(&self, offset: usize, size: usize) -> Word {
+        let mut word = Word::from(get_bits(&self.bytes[offset..offset + size]));
+        if let Some(unset) = &self.unset {
+            word.unset.bits = get_bits(&unset[offset..offset + size]);
+            if word.unset.bits != 0 {
+                let first_unset = offset + word.unset.bits.trailing_zeros() as usize / 8;
+                word.unset.origin = self.origins.get(&(first_unset / 4)).copied();
+            }
+        }
+        word
+    }
+
+    #[inline]
+    pub fn put(&mut self, offset: usize, size: usize, word: Word) {
+        put_bits(&mut self.bytes[offset..offset + size], word.bits);
+        let Some(unset) = &mut self.unset else { return };
+        put_bits(&mut unset[offset..offset + size], word.unset.bits);
+        if let Unset {
+            bits: 1..,
+            origin: Some(origin),
+        } = word.unset
+        {
+            self.origins
+                .extend((offset / 4..=(offset + size - 1) / 4).map(|word| (word, origin)));
+        }
+    }
+}
+
+/// An address, in a known state space.
+#[derive(Clone, Copy, Debug)]
+pub struct Pointer {
+    pub space: Space,
+    pub address: u64,
+}
+
+impl Pointer {
+    /// With no space, the address is generic.
+    #[inline]
+    pub fn new(space: Option<Space>, address: u64) -> Self {
+        let (space, address) =
+            space.map_or_else(|| address::from_generic(address), |space| (space, address));
+        Self { space, address }
+    }
+
+    #[inline]
+    pub fn plus(self, bytes: usize) -> Self {
+        Self {
+            address: self.address.wrapping_add(bytes as u64),
+            ..self
+        }
+    }
+
+    /// The number of the region, and the offset within it.
+    #[inline]
+    fn split(self, lane: usize) -> (usize, usize) {
+        let shift = match self.space {
+            Space::Local => {
+                return (
+                    lane,
+                    self.address.wrapping_sub(address::STACK_BASE) as usize,
+                );
+            }
+            Space::Shared => address::SHARED_SHIFT,
+            _ => address::GLOBAL_SHIFT,
+        };
+        (
+            (self.address >> shift) as usize,
+            (self.address & ((1 << shift) - 1)) as usize,
+        )
+    }
+}
+
+impl Machine<'_, '_> {
+    /// Reads up to 8 bytes for one lane.
+    #[inline(always)]
+    pub fn read(
+        &mut self,
+        lane: usize,
+        pointer: Pointer,
+        size: usize,
+        order: Order,
+    ) -> Outcome<Word> {
+        self.access(lane, pointer, size, Touch::read(order), None)
+    }
+
+    /// Writes up to 8 bytes for one lane, and returns what they replace.
+    #[inline(always)]
+    pub fn write(
+        &mut self,
+        lane: usize,
+        pointer: Pointer,
+        size: usize,
+        touch: Touch,
+        word: Word,
+    ) -> Outcome<Word> {
+        if matches!(pointer.space, Space::Const | Space::Param) {
+            return Err(stop(lane, FaultKind::ReadOnly(pointer.space)));
+        }
+        self.access(lane, pointer, size, touch, Some(word))
+    }
+
+    #[inline(always)]
+    fn access(
+        &mut self,
+        lane: usize,
+        pointer: Pointer,
+        size: usize,
+        mut touch: Touch,
+        new: Option<Word>,
+    ) -> Outcome<Word> {
+        let (index, offset) = pointer.split(lane);
+        let regions = match pointer.space {
+            Space::Shared => &mut self.block.shared,
+            Space::Local => &mut self.warp.stacks,
+            _ => &mut self.device.regions,
+        };
+        let fits = |region: &&mut Region| {
+            region.space == pointer.space && offset.saturating_add(size) <= region.bytes.len()
+        };
+        let Some(region) = regions.get_mut(index).filter(fits) else {
+            return Err(self.out_of_bounds(lane, pointer, size, touch));
+        };
+        let mut old = region.get(offset, size);
+        if let Some(new) = new {
+            region.put(offset, size, new);
+            if old.unset.bits == 0 && get_bits(&region.bytes[offset..offset + size]) == old.bits {
+                touch = touch.unchanging();
+            } else if touch.is_strong() {
+                self.grid.signals += 1;
+            }
+        }
+        if self.kernel.options.check_races && matches!(pointer.space, Space::Global | Space::Shared)
+        {
+            let horizon = Horizon {
+                thread: (self.block.index as u32) << 10 | (self.warp.number * 32 + lane) as u32,
+                pc: self.pc,
+                now: self.grid.clock,
+                barrier_time: self.block.barrier_time,
+                acquire_time: self.block.acquire_time,
+                synced: &self.warp.synced[lane % 32],
+                released: &self.grid.released,
+            };
+            if let Err(other) = region.history.record(offset, size, touch, &horizon) {
+                return Err(self.race(lane, pointer, touch, other));
+            }
+        }
+        if old.unset.bits != 0 && old.unset.origin.is_none() {
+            let source = if pointer.space == Space::Shared {
+                UnsetSource::Shared
+            } else {
+                UnsetSource::Local
+            };
+            old.unset.origin = Some(Origin {
+                pc: self.pc,
+                source,
+                computed: false,
+            });
+        }
+        Ok(old)
+    }
+
+    #[inline]
+    pub fn check_aligned(&self, lane: usize, pointer: Pointer, size: usize) -> Outcome {
+        if pointer.address & (size as u64 - 1) == 0 {
+            return Ok(());
+        }
+        Err(stop(
+            lane,
+            FaultKind::Misaligned {
+                size,
+                whereabouts: self.whereabouts(lane, pointer),
+            },
+        ))
+    }
+
+    #[cold]
+    fn out_of_bounds(&self, lane: usize, pointer: Pointer, size: usize, touch: Touch) -> Box<Stop> {
+        let whereabouts = format!("out of bounds, {}", self.whereabouts(lane, pointer));
+        stop(
+            lane,
+            FaultKind::OutOfBounds {
+                verb: touch.verb(),
+                size,
+                whereabouts,
+            },
+        )
+    }
+
+    /// Describes an address by the region whose start is nearest.
+    #[cold]
+    pub fn whereabouts(&self, lane: usize, pointer: Pointer) -> String {
+        let (regions, shift) = match pointer.space {
+            Space::Local => {
+                let (offset, size) = (
+                    pointer.split(lane).1.cast_signed(),
+                    self.warp.stacks[lane].bytes.len(),
+                );
+                return format!("at offset {offset} of its {size} bytes of local memory");
+            }
+            Space::Shared => (&self.block.shared, address::SHARED_SHIFT),
+            _ => (&self.device.regions, address::GLOBAL_SHIFT),
+        };
+        let nearest = pointer.address.wrapping_add(1 << (shift - 1)) >> shift;
+        let offset = pointer.address.wrapping_sub(nearest << shift).cast_signed();
+        match regions.get(nearest as usize) {
+            _ if nearest == 0 && pointer.space == Space::Global => {
+                format!("at offset {offset} from a null pointer")
+            }
+            Some(region) if nearest != 0 && region.space == pointer.space => {
+                format!(
+                    "at offset {offset} of `{}` ({} bytes)",
+                    region.name,
+                    region.bytes.len()
+                )
+            }
+            _ => format!(
+                "at {:#x}, where there is no {} memory",
+                pointer.address,
+                pointer.space.text()
+            ),
+        }
+    }
+}
