@@ -50,6 +50,10 @@ pub struct Divergence {
     values: Vec<(Uniformity, Cause)>,
     /// For each loop, among which threads it ends in the same iteration.
     loop_exits: SecondaryMap<Loop, Uniformity>,
+    /// For each block, the least uniform branch that it is a join of.
+    joins: SecondaryMap<Block, Uniformity>,
+    /// In an irreducible graph, the least uniform branch of all.
+    tangled: Uniformity,
     loops: Arc<Loops>,
 }
 
@@ -76,9 +80,9 @@ impl Divergence {
                 values: vec![(Uniformity::Block, Cause::Source); func.value_capacity()],
                 loop_exits: SecondaryMap::new(),
                 loops: analyses.loops(func),
+                joins: SecondaryMap::new(),
+                tangled: Uniformity::Block,
             },
-            joins: SecondaryMap::new(),
-            tangled: Uniformity::Block,
             worklist: Vec::new(),
         };
         for value in func.params().iter().copied().chain(func.all_insts()) {
@@ -120,6 +124,11 @@ impl Divergence {
             .fold(self.of(value), Uniformity::max)
     }
 
+    /// Among which threads control enters `block` by the same edge.
+    pub fn of_entry(&self, block: Block) -> Uniformity {
+        self.joins[block].max(self.tangled)
+    }
+
     /// Among which threads a loop ends in the same iteration.
     pub fn of_loop_exit(&self, id: Loop) -> Uniformity {
         self.loop_exits[id]
@@ -148,10 +157,6 @@ struct Solver<'func> {
     post_dominators: Arc<PostDominatorTree>,
     frontiers: Arc<DominanceFrontiers>,
     result: Divergence,
-    /// For each block, the least uniform branch that it has been found to be a join of.
-    joins: SecondaryMap<Block, Uniformity>,
-    /// In an irreducible graph, the least uniform branch so far.
-    tangled: Uniformity,
     /// Values that have just become less uniform. Each gets here at most twice.
     worklist: Vec<Value>,
 }
@@ -245,10 +250,10 @@ impl Solver<'_> {
 
     fn mark_join(&mut self, block: Block, branch: Value) {
         let (func, uniformity) = (self.func, self.result.of(branch));
-        if self.joins[block] >= uniformity {
+        if self.result.joins[block] >= uniformity {
             return;
         }
-        self.joins[block] = uniformity;
+        self.result.joins[block] = uniformity;
         for phi in func.phis(block) {
             if func.operands(phi).windows(2).any(|pair| pair[0] != pair[1]) {
                 self.raise(phi, uniformity, Cause::Join(branch));
@@ -273,9 +278,10 @@ impl Solver<'_> {
     /// a plain function of its operands stays uniform.
     fn spread_everywhere(&mut self, branch: Value) {
         let (func, uniformity) = (self.func, self.result.of(branch));
-        if std::mem::replace(&mut self.tangled, uniformity) >= uniformity {
+        if self.result.tangled >= uniformity {
             return;
         }
+        self.result.tangled = uniformity;
         for inst in func.all_insts() {
             let depends_on_when = match func.op(inst) {
                 Op::Phi | Op::Load(_) => true,

@@ -19,15 +19,17 @@ mod values;
 
 pub use cache::{Analyses, Analysis, CacheCounts, Changed, Printable};
 pub use call_graph::CallGraph;
-pub use control::{BlockFrequencies, DominanceFrontiers, Loop, Loops, PostDominatorTree};
+pub use control::{
+    BlockFrequencies, DominanceFrontiers, Loop, Loops, PostDominatorTree, is_defined_above, starts_cycle,
+};
 pub use divergence::{Cause, Divergence};
 pub use evolution::{
     Atom, Dependence, Evolution, ExitTest, Expander, Monomial, Polynomial, Recurrence, TripCount,
 };
 pub use listing::Listing;
 pub use liveness::{Liveness, RegisterPressure, registers_of};
-pub use memory::{Address, Aliases, Footprint, Overlap, Term, Widening};
-pub use values::{KnownBits, Range, known_bits, register_range};
+pub use memory::{Address, Aliases, Footprint, MemorySsa, MemoryState, Overlap, Term, Widening};
+pub use values::{KnownBits, LazyValues, Point, Range, conditions, known_bits, register_range};
 pub use warpcc_ir::DominatorTree;
 
 /// The function analyses of this crate, for `print<NAME>`.
@@ -40,6 +42,8 @@ pub const PRINTABLE: &[Printable] = &[
     Printable::of::<evolution::DependenceReport>(),
     Printable::of::<BlockFrequencies>(),
     Printable::of::<Aliases>(),
+    Printable::of::<MemorySsa>(),
+    Printable::of::<values::RangesReport>(),
     Printable::of::<Divergence>(),
     Printable::of::<Liveness>(),
     Printable::of::<RegisterPressure>(),

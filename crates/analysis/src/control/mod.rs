@@ -14,7 +14,28 @@ pub use post_dominators::PostDominatorTree;
 
 use crate::{Analyses, Analysis, Changed, Listing};
 use std::sync::Arc;
-use warpcc_ir::{DominatorTree, Function, Symbols};
+use warpcc_ir::{Block, DominatorTree, Function, Symbols, Value};
+
+/// Whether an edge comes back to `block` from no earlier in reverse post-order. Every cycle has such
+/// a block: the header of a loop, or one of the entries of an irreducible cycle.
+pub fn starts_cycle(func: &Function, dominators: &DominatorTree, block: Block) -> bool {
+    func.predecessors(block)
+        .iter()
+        .any(|&from| dominators.rank(from) >= dominators.rank(block))
+}
+
+/// Whether `value` is computed before control enters `block`, and so is the same along each edge into it.
+pub fn is_defined_above(
+    func: &Function,
+    dominators: &DominatorTree,
+    value: Value,
+    block: Block,
+) -> bool {
+    match func.block_of(value) {
+        Some(home) => home != block && dominators.dominates(home, block),
+        None => !func.op(value).is_instruction(),
+    }
+}
 
 impl Analyses {
     pub fn dominators(&mut self, func: &Function) -> Arc<DominatorTree> {

@@ -62,13 +62,35 @@ impl Address {
                 _ => break,
             };
         }
-        address.terms.retain(|term| term.scale != 0);
-        address.terms.sort_unstable();
-        address
+        address.normalized()
+    }
+
+    /// The same sum, with `replace(variable)` for each of its variables.
+    pub fn substitute(&self, func: &Function, replace: impl Fn(Value) -> Value) -> Address {
+        let mut address = Address::of(func, replace(self.base));
+        address.offset = address.offset.wrapping_add(self.offset);
+        let mut budget = DECOMPOSITION_BUDGET;
+        for &term in &self.terms {
+            address.add(
+                func,
+                Term {
+                    value: replace(term.value),
+                    ..term
+                },
+                &mut budget,
+            );
+        }
+        address.normalized()
+    }
+
+    fn normalized(mut self) -> Address {
+        self.terms.retain(|term| term.scale != 0);
+        self.terms.sort_unstable();
+        self
     }
 
     /// Adds a term, split up as far as its instructions allow.
-    pub fn add(&mut self, func: &Function, term: Term, budget: &mut u32) {
+    fn add(&mut self, func: &Function, term: Term, budget: &mut u32) {
         let constant = |value| {
             func.as_int(value).map(|int| match term.widening {
                 Widening::Zero => int.unsigned() as i64,

@@ -1,0 +1,212 @@
+//! An index of what the branches, switches and assumptions of a function say about each value.
+
+use super::conditions::{branch_condition, edge_dominates_target, implications, single_cases};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use warpcc_ir::{
+    Block, DominatorTree, Function, Int, IntPredicate, Intrinsic, Op, SpecialRegister, Value,
+};
+
+/// Of the facts about one value, only so many before a point are considered.
+const FACT_BUDGET: usize = 16;
+
+/// The other side of a comparison.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Bound {
+    Value(Value),
+    Truth(bool),
+}
+
+/// `subject + offset predicate bound`
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Fact {
+    pub subject: Value,
+    pub offset: Option<Int>,
+    pub predicate: IntPredicate,
+    pub bound: Bound,
+}
+
+/// A fact that holds in all that `block` dominates, or in all that comes `after` an assumption in it.
+#[derive(Clone, Copy, Debug)]
+struct ScopedFact {
+    fact: Fact,
+    block: Block,
+    after: Option<Value>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Facts {
+    /// Each list is in reverse post-order of the blocks.
+    about: FxHashMap<Value, SmallVec<[ScopedFact; 2]>>,
+    /// One read of each special register, which stands for all.
+    reads: FxHashMap<SpecialRegister, Value>,
+}
+
+impl Facts {
+    pub fn new(func: &Function, dominators: &DominatorTree) -> Facts {
+        let mut facts = Facts::default();
+        for &block in dominators.reverse_post_order() {
+            for inst in func.insts(block) {
+                facts.learn_from(func, dominators, block, inst);
+            }
+        }
+        for list in facts.about.values_mut() {
+            list.sort_by_key(|scoped| dominators.rank(scoped.block));
+        }
+        facts
+    }
+
+    fn learn_from(
+        &mut self,
+        func: &Function,
+        dominators: &DominatorTree,
+        block: Block,
+        inst: Value,
+    ) {
+        let is_sole_way = |to| edge_dominates_target(func, dominators, block, to);
+        match func.view(inst) {
+            (Op::Intrinsic(read @ Intrinsic::ReadRegister(register)), _)
+                if !read.effects().observable =>
+            {
+                self.reads.entry(register).or_insert(inst);
+            }
+            (Op::Intrinsic(Intrinsic::Assume), &[condition]) => {
+                self.record(self.of_condition(func, condition, true), block, Some(inst));
+            }
+            (Op::Branch, _) => {
+                for &to in func.successors(block).iter().filter(|&&to| is_sole_way(to)) {
+                    self.record(self.on_edge(func, block, to), to, None);
+                }
+            }
+            (Op::Switch, &[value, ..]) => {
+                for (to, case) in single_cases(func, inst)
+                    .into_iter()
+                    .filter(|case| is_sole_way(case.0))
+                {
+                    self.record(
+                        [self.compares(func, value, IntPredicate::Eq, case)],
+                        to,
+                        None,
+                    );
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn record(
+        &mut self,
+        facts: impl IntoIterator<Item = Fact>,
+        block: Block,
+        after: Option<Value>,
+    ) {
+        for fact in facts {
+            self.about
+                .entry(fact.subject)
+                .or_default()
+                .push(ScopedFact { fact, block, after });
+        }
+    }
+
+    /// What the branch at the end of `from` says when it goes to `to`.
+    pub fn on_edge(&self, func: &Function, from: Block, to: Block) -> SmallVec<[Fact; 4]> {
+        let condition = branch_condition(func, from, to);
+        condition
+            .map(|(condition, truth)| self.of_condition(func, condition, truth))
+            .unwrap_or_default()
+    }
+
+    fn of_condition(&self, func: &Function, condition: Value, truth: bool) -> SmallVec<[Fact; 4]> {
+        let mut facts = SmallVec::new();
+        for (subject, truth) in implications(func, condition, truth) {
+            facts.push(Fact {
+                subject,
+                offset: None,
+                predicate: IntPredicate::Eq,
+                bound: Bound::Truth(truth),
+            });
+            let (Op::ICmp(predicate), &[left, right]) = func.view(subject) else {
+                continue;
+            };
+            let predicate = if truth {
+                predicate
+            } else {
+                predicate.inverse()
+            };
+            let fact = self.compares(func, left, predicate, right);
+            facts.extend([fact, self.compares(func, right, predicate.swapped(), left)]);
+            // `low <= x && x < high` is often written `x - low < high - low`.
+            if let (Op::ADD, &[summand, constant]) = func.view(left)
+                && let offset @ Some(_) = func.as_int(constant)
+            {
+                facts.push(Fact {
+                    subject: self.canonical(func, summand),
+                    offset,
+                    ..fact
+                });
+            }
+        }
+        facts.retain(|fact: &mut Fact| !func.is_constant(fact.subject));
+        facts
+    }
+
+    fn compares(
+        &self,
+        func: &Function,
+        subject: Value,
+        predicate: IntPredicate,
+        bound: Value,
+    ) -> Fact {
+        let bound = Bound::Value(self.canonical(func, bound));
+        Fact {
+            subject: self.canonical(func, subject),
+            offset: None,
+            predicate,
+            bound,
+        }
+    }
+
+    /// The value under which facts about `value` are filed.
+    pub fn canonical(&self, func: &Function, value: Value) -> Value {
+        match func.op(value) {
+            Op::Intrinsic(Intrinsic::ReadRegister(register)) => {
+                self.read_of(register).unwrap_or(value)
+            }
+            _ => value,
+        }
+    }
+
+    pub fn read_of(&self, register: SpecialRegister) -> Option<Value> {
+        self.reads.get(&register).copied()
+    }
+
+    pub fn mention(&self, subject: Value) -> bool {
+        self.about.contains_key(&subject)
+    }
+
+    /// The facts about a canonical value that hold when `point` is reached.
+    pub fn holding_at(
+        &self,
+        func: &Function,
+        dominators: &DominatorTree,
+        subject: Value,
+        point: Value,
+    ) -> SmallVec<[Fact; 4]> {
+        let Some(list) = self.about.get(&subject) else {
+            return SmallVec::new();
+        };
+        let here = func.parent(point);
+        let earlier = &list[..list
+            .partition_point(|scoped| dominators.rank(scoped.block) <= dominators.rank(here))];
+        let holds = |scoped: &&ScopedFact| match scoped.after {
+            Some(assumption) if scoped.block == here => {
+                func.is_placed(assumption) && func.comes_before(assumption, point)
+            }
+            _ => dominators.dominates(scoped.block, here),
+        };
+        // The first facts tend to be a function's guards, and the last the nearest tests.
+        let (first, rest) = earlier.split_at(earlier.len().min(FACT_BUDGET / 4));
+        let candidates = first.iter().chain(rest.iter().rev()).take(FACT_BUDGET);
+        candidates.filter(holds).map(|scoped| scoped.fact).collect()
+    }
+}
