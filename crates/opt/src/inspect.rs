@@ -1,7 +1,8 @@
 //! Passes that show a function and change nothing: its text, its graphs and its analyses.
 
+use crate::numbering::newgvn::CongruenceClasses;
 use crate::{Changed, Context, ControlError, ModuleContext, Pass, Run, pipeline::Step};
-use warpcc_analysis::{CallGraph, PRINTABLE};
+use warpcc_analysis::{CallGraph, PRINTABLE, Printable};
 use warpcc_ir::{Block, Function, Module, Op, Symbols, print};
 
 pub(crate) const PASSES: &[Pass] = &[
@@ -31,6 +32,9 @@ pub(crate) const PASSES: &[Pass] = &[
     .off_by_default(),
 ];
 
+/// The analyses that are a part of a pass.
+const OWN_ANALYSES: &[Printable] = &[Printable::of::<CongruenceClasses>()];
+
 /// The step for `print<name>`.
 pub(crate) fn print_step(name: &str) -> Result<Step, ControlError> {
     if name == CallGraph::NAME {
@@ -41,12 +45,12 @@ pub(crate) fn print_step(name: &str) -> Result<Step, ControlError> {
             "Prints the call graph",
         )));
     }
-    let printable = PRINTABLE.iter().find(|printable| printable.name == name);
+    let printables = PRINTABLE.iter().chain(OWN_ANALYSES);
+    let printable = printables.clone().find(|printable| printable.name == name);
     printable
         .map(|&printable| Step::Print(printable))
         .ok_or_else(|| {
-            let known: Vec<_> = PRINTABLE
-                .iter()
+            let known: Vec<_> = printables
                 .map(|printable| printable.name)
                 .chain([CallGraph::NAME])
                 .collect();

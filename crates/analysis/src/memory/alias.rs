@@ -12,7 +12,7 @@ use super::origins::{Objects, Origin, Origins};
 use crate::{Analyses, Analysis, Changed, Listing};
 use smallvec::{SmallVec, smallvec};
 use std::sync::Arc;
-use warpcc_ir::{AliasScopes, Function, Intrinsic, Op, Spaces, Symbols, Value};
+use warpcc_ir::{AliasScopes, Constant, Function, Intrinsic, Op, Spaces, Symbols, Type, Value};
 
 /// How two footprints lie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -163,7 +163,8 @@ impl Aliases {
         }];
         for (&argument, param) in func.operands(inst).iter().zip(params) {
             let only_reads = param.read_only || param.by_value.is_some();
-            if param.ty.is_pointer() && !(to_write && only_reads) {
+            let is_null = param.ty == Type::PTR && func.constant(argument) == Some(Constant::Zero);
+            if param.ty.is_pointer() && !is_null && !(to_write && only_reads) {
                 reach.push(self.origins.of(func, argument));
             }
         }

@@ -6,7 +6,7 @@ pub(super) const STANDARD: &str = "
     globaldce
 
     # Into SSA form. Small, clean bodies are cheaper to copy, and their cost is judged better.
-    sroa, simplifycfg, instcombine
+    sroa, early-cse, simplifycfg, instcombine
 
     # Inlining ends the escape of the variables that were passed by reference.
     bottom-up(inline, if-changed(sroa, simplifycfg, instcombine), tailcallelim)
@@ -23,7 +23,17 @@ pub(super) const STANDARD: &str = "
     infer-callee-spaces, deadargelim, globaldce
     infer-address-spaces
 
-    sccp, instcombine, reassociate, bdce, adce, simplifycfg
+    # Value numbering 1. Ranges come next, once a test and its repeat name the same values.
+    gvn, memcpyopt, if-changed(dse, sroa)
+    sccp, instcombine, jump-threading, cvp, reassociate
+
+    # Value numbering 2 sees through loops, and merges the arms of branches.
+    newgvn, gvn-hoist, gvn-sink
+    cvp, jump-threading, if-changed(cvp)
+    dse, bdce, adce, simplifycfg, instcombine
+
+    # Tests that always pass are gone by now, and no loop has been copied yet.
+    check-barriers
 
     # Full unrolling makes indices constant, which turns local arrays into registers, and may give
     # the loops inside constant trip counts in their turn.
@@ -33,8 +43,11 @@ pub(super) const STANDARD: &str = "
         infer-address-spaces)
 
     # The loops that are left. Rotation comes first, since a body that is sure to run can be hoisted from.
-    loop-rotate, licm, indvars, loop-deletion, simple-loop-unswitch, simplifycfg, instcombine
+    loop-rotate, licm, if-changed(gvn), indvars, loop-deletion, simple-loop-unswitch, simplifycfg, instcombine
     loop-unroll, if-changed(simplifycfg, instcombine)
+
+    # Value numbering 3, for what unrolling has laid side by side.
+    gvn, cvp, dse, mark-read-only
 
     # Addresses, once unrolling has shown which lie together.
     separate-const-offset-from-gep, loop-reduce, slsr, nary-reassociate
@@ -42,8 +55,8 @@ pub(super) const STANDARD: &str = "
     # For the hardware. These hide what the code means, so they come last.
     narrow, div-rem-pairs, divide-by-constant
     load-store-vectorizer, slp-vectorizer
-    simplifycfg, instcombine
+    early-cse, simplifycfg, instcombine
     dce, merge-allocas
-    lower-switch, sink, codegenprepare
+    lower-switch, sink, codegenprepare, mark-uniform
     globaldce
 ";

@@ -1,0 +1,192 @@
+//! Warns of a `__syncthreads()` that only some of a block's threads reach.
+//!
+//! ```text
+//! if (threadIdx.x < 16) { ...; __syncthreads(); }
+//! out[threadIdx.x] = tile[0];
+//! ```
+//!
+//! The threads that skip the barrier run ahead, or meet the others at a different barrier, and the
+//! kernel races or hangs. In the graph, the barrier is *control dependent* on a divergent branch.
+//!
+//! A warning that cries wolf is worse than none, so two things are given the benefit of the doubt:
+//!
+//! - A barrier does not wait for threads that have returned, and `if (i >= n) return;` is everywhere.
+//!   So the edges along which threads just leave are cut out of a copy of the function first.
+//! - Only divergence that is certain counts: from `threadIdx`, the lane number or an atomic's result.
+//!   What comes from a parameter, a call or an `asm` statement may well be uniform.
+
+use crate::{Changed, Context, Message};
+use cranelift_entity::{EntitySet, SecondaryMap};
+use rustc_hash::FxHashSet;
+use warpcc_analysis::{Analyses, Divergence};
+use warpcc_ir::{
+    Block, Convergence, Function, Intrinsic, Op, SpecialRegister, Symbols, Uniformity, Value,
+};
+
+pub fn run(func: &mut Function, context: &mut Context) -> Changed {
+    if !func.all_insts().any(|inst| is_barrier(func, inst)) {
+        return Changed::Nothing;
+    }
+    let divergence = certain_divergence(func, context.analyses);
+    if find_suspects(func, context.analyses, &divergence).is_empty() {
+        return Changed::Nothing;
+    }
+    let remaining = without_leaving_threads(func, context.symbols, context.analyses, &divergence);
+    let mut analyses = Analyses::default();
+    let divergence = certain_divergence(&remaining, &mut analyses);
+    let mut reported = FxHashSet::default();
+    for (barrier, branch) in find_suspects(&remaining, &mut analyses, &divergence) {
+        let place = Message::at(func, barrier, String::new());
+        if place.positions.is_empty() || reported.insert(place.positions) {
+            warn(&remaining, context, &divergence, barrier, branch);
+        }
+    }
+    Changed::Nothing
+}
+
+fn is_barrier(func: &Function, inst: Value) -> bool {
+    matches!(func.op(inst), Op::Intrinsic(intrinsic) if intrinsic.effects().convergence == Convergence::Block)
+}
+
+fn certain_divergence(func: &Function, analyses: &mut Analyses) -> Divergence {
+    use SpecialRegister::{LaneIndex, ThreadIndex};
+    Divergence::from_sources(func, analyses, |value| match func.op(value) {
+        Op::Intrinsic(Intrinsic::ReadRegister(ThreadIndex(_) | LaneIndex)) | Op::AtomicRmw(..) => {
+            Uniformity::Divergent
+        }
+        _ => Uniformity::Block,
+    })
+}
+
+/// Each barrier that a divergent branch decides on, however indirectly, with that branch.
+fn find_suspects(
+    func: &Function,
+    analyses: &mut Analyses,
+    divergence: &Divergence,
+) -> Vec<(Value, Value)> {
+    let mut dependents: SecondaryMap<Block, Vec<Block>> = SecondaryMap::new();
+    for (block, deciders) in analyses
+        .post_dominators(func)
+        .control_dependences(func)
+        .iter()
+    {
+        deciders
+            .iter()
+            .for_each(|&decider| dependents[decider].push(block));
+    }
+    let mut culprits: SecondaryMap<Block, Option<Value>> = SecondaryMap::new();
+    let dominators = analyses.dominators(func);
+    // Inner branches first, so that the nearest gets the blame.
+    for &block in dominators.reverse_post_order().iter().rev() {
+        let mut stack = Vec::new();
+        if divergence.of_branch(func, block) != Uniformity::Block {
+            stack.extend(&dependents[block]);
+        }
+        while let Some(dependent) = stack.pop() {
+            if culprits[dependent].is_none() {
+                culprits[dependent] = Some(func.terminator(block));
+                stack.extend(&dependents[dependent]);
+            }
+        }
+    }
+    let barriers = func.all_insts().filter(|&inst| is_barrier(func, inst));
+    barriers
+        .filter_map(|barrier| Some((barrier, culprits[func.parent(barrier)]?)))
+        .collect()
+}
+
+/// A copy of the function without the divergent edges after which threads meet no barrier, and do
+/// nothing more together with the threads that stayed.
+fn without_leaving_threads(
+    func: &Function,
+    symbols: &Symbols,
+    analyses: &mut Analyses,
+    divergence: &Divergence,
+) -> Function {
+    let does_work = |inst| {
+        let is_marker = matches!(
+            func.op(inst),
+            Op::Intrinsic(Intrinsic::LifetimeEnd | Intrinsic::Trap)
+        );
+        !is_marker && func.effects(inst, symbols).has_side_effects()
+    };
+    let before_work = blocks_leading_to(func, does_work);
+    let before_barrier = blocks_leading_to(func, |inst| is_barrier(func, inst));
+    let (frontiers, dominators) = (analyses.frontiers(func), analyses.dominators(func));
+    let leaves = |from: Block, to: Block| {
+        let is_own_work =
+            warpcc_analysis::conditions::edge_dominates_target(func, &dominators, from, to)
+                && frontiers
+                    .of(to)
+                    .iter()
+                    .all(|&beyond| beyond == to || !before_work.contains(beyond));
+        !before_barrier.contains(to) && (!before_work.contains(to) || is_own_work)
+    };
+    let mut copy = func.clone();
+    for block in func
+        .blocks()
+        .filter(|&block| divergence.of_branch(func, block) != Uniformity::Block)
+    {
+        let mut staying = func
+            .successors(block)
+            .iter()
+            .filter(|&&to| !leaves(block, to));
+        if let (Some(&only), None) = (staying.next(), staying.next()) {
+            copy.set_jump(block, only);
+        }
+    }
+    copy.remove_unreachable_blocks();
+    copy
+}
+
+/// The blocks that hold, or can reach, an instruction of some kind.
+fn blocks_leading_to(func: &Function, is_wanted: impl Fn(Value) -> bool) -> EntitySet<Block> {
+    let mut stack: Vec<Block> = func
+        .blocks()
+        .filter(|&block| func.insts(block).any(&is_wanted))
+        .collect();
+    let mut found = EntitySet::new();
+    while let Some(block) = stack.pop() {
+        if found.insert(block) {
+            stack.extend(func.predecessors(block));
+        }
+    }
+    found
+}
+
+fn warn(
+    func: &Function,
+    context: &mut Context,
+    divergence: &Divergence,
+    barrier: Value,
+    branch: Value,
+) {
+    let condition = func.operand(branch, 0);
+    let source = divergence.trace(branch).last().unwrap_or(condition);
+    let origin = match func.op(source) {
+        Op::Intrinsic(Intrinsic::ReadRegister(SpecialRegister::ThreadIndex(axis))) => {
+            format!("`threadIdx.{axis}`")
+        }
+        Op::Intrinsic(_) => "the lane number".to_owned(),
+        _ => "the result of this atomic operation".to_owned(),
+    };
+    let test = if func.location(condition).is_some() {
+        condition
+    } else {
+        branch
+    };
+    let notes = vec![
+        Message::at(
+            func,
+            test,
+            "this condition decides which threads get there, and it differs among them".to_owned(),
+        ),
+        Message::at(func, source, format!("it depends on {origin}")),
+    ];
+    context.log.warn(
+        func,
+        barrier,
+        "only some threads of a block may reach this barrier".to_owned(),
+        notes,
+    );
+}
