@@ -9,6 +9,7 @@ mod abi;
 mod function;
 mod module;
 mod options;
+mod tree;
 
 use std::path::PathBuf;
 
@@ -98,6 +99,9 @@ fn run_phases(
         warpcc_sema::check(session, preprocessed, library, &options.for_checker());
     if sema.session.diagnostics.has_errors() {
         return None;
+    }
+    if stage == Stage::Ast {
+        return Some(Product::Text(tree::print_tree(&sema)));
     }
     output.lowered_names = requested
         .into_iter()
