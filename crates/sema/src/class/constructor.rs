@@ -74,7 +74,11 @@ impl Sema<'_> {
                 .unwrap_or(ty);
         }
         match self.types().class(ty) {
-            Some(target) if target == class || bases().any(|base| base == ty.unqualified()) => {
+            Some(target)
+                if target == class
+                    || self.virtual_bases(class).contains(&target)
+                    || bases().any(|base| base == ty.unqualified()) =>
+            {
                 Ok((
                     Subobject::Base(target),
                     self.initialize_base(target, initializer, span)?,
@@ -116,10 +120,17 @@ impl Sema<'_> {
     ) -> Checked<()> {
         let is_union = self.program[class].is_union;
         let has_given_member = is_union && self.mentions_field_of(class, given);
-        for part in self.subobjects(class) {
+        for part in self.constructed_parts(class) {
             let position = given.iter().position(|(target, _)| *target == part);
             let value = match (part, position) {
                 (_, Some(position)) => given.remove(position).1,
+                // An abstract class is never the one that makes a virtual base.
+                (Subobject::Base(base), None)
+                    if self.program[class].properties.is_abstract
+                        && self.virtual_bases(class).contains(&base) =>
+                {
+                    continue;
+                }
                 (Subobject::Base(base), None) => {
                     self.initialize_base(base, Initializer::Default, span)?
                 }

@@ -32,6 +32,7 @@ pub(crate) struct ClassInfo {
     /// For an anonymous union or struct: the field of the enclosing class that holds it.
     pub anonymous_field: Option<FieldId>,
     pub inherits_constructors_of: Vec<ClassId>,
+    pub virtual_bases: Vec<ClassId>,
     /// For an instance of a template: which definition it was made from.
     pub origin: Option<Origin>,
     /// The pure virtual functions, its own and inherited, that nothing overrides.
@@ -355,12 +356,18 @@ impl Sema<'_> {
                 is_virtual: written.is_virtual,
                 is_dependent,
             });
+            for shared in self
+                .virtual_bases(base)
+                .to_vec()
+                .into_iter()
+                .chain(written.is_virtual.then_some(base))
+            {
+                if !self.virtual_bases(class).contains(&shared) {
+                    self.classes[class].virtual_bases.push(shared);
+                }
+            }
         }
-        if written.is_virtual {
-            unsupported(span, "virtual base classes")
-        } else {
-            Ok(())
-        }
+        Ok(())
     }
 
     /// Requires the type of a base or field to be complete. Its fault, if any, spreads to `class`.

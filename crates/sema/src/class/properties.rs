@@ -22,9 +22,23 @@ impl Sema<'_> {
         if inherits_virtual_destructor && !self.classes[class].provisions.is_declared(Destructor) {
             self.declare_implicitly(class, Destructor);
         }
+        let provisions = &self.classes[class].provisions;
+        let has_move = provisions.is_declared(MoveConstructor)
+            || provisions.is_declared(MoveAssignment)
+            || self
+                .part_classes(class)
+                .any(|part| self.classes[part].provisions.has_move);
+        self.classes[class].provisions.has_move = has_move;
         let own = &self.program[class].virtual_functions;
+        // Through a virtual base, an overrider on one path serves all the others.
+        let overriders = if self.virtual_bases(class).is_empty() {
+            own.clone()
+        } else {
+            self.virtual_functions(class)
+        };
         let is_overridden = |pure: &FunctionId| {
-            own.iter()
+            overriders
+                .iter()
                 .any(|&function| self.program[function].overrides.contains(pure))
         };
         let inherited = bases
@@ -43,15 +57,21 @@ impl Sema<'_> {
         self.program[class].is_complete = true;
     }
 
+    /// The classes of the direct bases and of the fields.
+    fn part_classes(&self, class: ClassId) -> impl Iterator<Item = ClassId> {
+        let (class, types) = (&self.program[class], self.types());
+        let fields = class
+            .fields
+            .iter()
+            .filter_map(|&field| types.class(types.innermost_element(self.program[field].ty)));
+        class.bases.iter().map(|base| base.class).chain(fields)
+    }
+
     fn compute_properties(&self, id: ClassId, bases: &[ClassId]) -> ClassProperties {
         let (class, info, types) = (&self.program[id], &self.classes[id], self.types());
         let fields = || class.fields.iter().map(|&field| &self.program[field]);
-        let field_classes =
-            fields().filter_map(|field| types.class(types.innermost_element(field.ty)));
-        let parts: Vec<ClassProperties> = bases
-            .iter()
-            .copied()
-            .chain(field_classes)
+        let parts: Vec<ClassProperties> = self
+            .part_classes(id)
             .map(|part| self.program[part].properties)
             .collect();
         let all_parts = |has: fn(&ClassProperties) -> bool| parts.iter().all(has);
@@ -61,6 +81,7 @@ impl Sema<'_> {
             || bases
                 .iter()
                 .any(|&base| self.program[base].properties.is_polymorphic);
+        let has_table = is_polymorphic || !self.virtual_bases(id).is_empty();
         let has_initializers = class
             .fields
             .iter()
@@ -69,7 +90,7 @@ impl Sema<'_> {
         let is_open = fields().all(|field| field.access == Access::Public)
             && class.bases.iter().all(|base| base.access == Access::Public);
         let is_aggregate = is_open
-            && !is_polymorphic
+            && !has_table
             && !info.provisions.has_provided_constructor
             && info.inherits_constructors_of.is_empty();
         let has_virtual_destructor = class
@@ -82,7 +103,7 @@ impl Sema<'_> {
             is_polymorphic,
             is_abstract: !info.pure_functions.is_empty(),
             is_aggregate: is_aggregate && !self.closures.contains_key(&id),
-            is_empty: !is_polymorphic
+            is_empty: !has_table
                 && fields().all(|field| field.bit_width == Some(0))
                 && bases
                     .iter()
@@ -96,17 +117,17 @@ impl Sema<'_> {
                 && all_parts(|part| part.is_pod),
             has_trivial_default_constructor: has_default_constructor
                 && is_trivial(DefaultConstructor)
-                && !is_polymorphic
+                && !has_table
                 && !has_initializers
                 && !has_references
                 && all_parts(|part| part.has_trivial_default_constructor),
             has_trivial_copy_constructor: is_trivial(CopyConstructor)
                 && is_trivial(MoveConstructor)
-                && !is_polymorphic
+                && !has_table
                 && all_parts(|part| part.has_trivial_copy_constructor),
             has_trivial_assignment: is_trivial(CopyAssignment)
                 && is_trivial(MoveAssignment)
-                && !is_polymorphic
+                && !has_table
                 && !has_references
                 && fields().all(|field| !field.ty.is_const())
                 && all_parts(|part| part.has_trivial_assignment),

@@ -46,6 +46,8 @@ pub(super) struct Provisions {
     pub has_constructor: bool,
     /// It has a constructor that is neither defaulted nor deleted.
     pub has_provided_constructor: bool,
+    /// It, or a part of it, declares a move, which may delete its implicit copies.
+    pub has_move: bool,
     /// The implicit ones have been declared too.
     is_complete: bool,
 }
@@ -142,18 +144,8 @@ impl Sema<'_> {
 
     /// Whether objects of `class` can be copied, or assigned, without asking which function does it.
     pub(crate) fn is_copied_plainly(&self, class: ClassId, is_assignment: bool) -> bool {
-        let (properties, provisions) = (
-            self.program[class].properties,
-            &self.classes[class].provisions,
-        );
-        let only_moves = (provisions.is_declared(MoveConstructor)
-            || provisions.is_declared(MoveAssignment))
-            && !provisions.is_declared(if is_assignment {
-                CopyAssignment
-            } else {
-                CopyConstructor
-            });
-        !only_moves
+        let properties = self.program[class].properties;
+        !self.classes[class].provisions.has_move
             && if is_assignment {
                 properties.has_trivial_assignment
             } else {
@@ -276,6 +268,13 @@ impl Sema<'_> {
             Destructor => properties.has_trivial_destructor,
         };
         is_trivial.then_some(member)
+    }
+
+    /// Whether only an attempt to write `function` can tell if it is deleted.
+    pub(crate) fn may_be_deleted(&self, function: FunctionId) -> bool {
+        let has_move = matches!(self.program[function].parent, Parent::Class(class) if self.classes[class].provisions.has_move);
+        self.functions[function].synthesized.is_some()
+            && (has_move || self.trivial_member(function).is_none())
     }
 
     /// The function that destroys an object of type `ty`, or each element of it, if one must run.
@@ -412,7 +411,22 @@ impl Sema<'_> {
         Ok(body)
     }
 
-    /// The direct parts of `class` in the order of their construction.
+    /// The parts that a constructor of `class` makes, in order: virtual bases come first.
+    pub(crate) fn constructed_parts(&self, class: ClassId) -> Vec<Subobject> {
+        let shared: Vec<Subobject> = self
+            .virtual_bases(class)
+            .iter()
+            .copied()
+            .map(Subobject::Base)
+            .collect();
+        let own = self
+            .subobjects(class)
+            .into_iter()
+            .filter(|part| !shared.contains(part));
+        shared.iter().copied().chain(own).collect()
+    }
+
+    /// The direct bases and the fields of `class`.
     pub(crate) fn subobjects(&self, class: ClassId) -> Vec<Subobject> {
         let bases = self.program[class]
             .bases
@@ -432,6 +446,14 @@ impl Sema<'_> {
 
     fn subobject_of(&mut self, object: &Expr, part: Subobject) -> Checked<Expr> {
         match part {
+            Subobject::Base(base)
+                if self
+                    .types()
+                    .class(object.ty)
+                    .is_some_and(|class| self.virtual_bases(class).contains(&base)) =>
+            {
+                self.to_base(object.clone(), base)
+            }
             Subobject::Base(base) => Ok(self.to_direct_base(object.clone(), base)),
             Subobject::Field(field) => self.field_of(object.clone(), field, object.span),
         }
@@ -453,7 +475,7 @@ impl Sema<'_> {
             )]);
         }
         let mut initializers = Vec::new();
-        for part in self.subobjects(class) {
+        for part in self.constructed_parts(class) {
             let from = self.subobject_of(source, part)?;
             let value = match part {
                 _ if self.types().is_reference(self.subobject_type(part)) => from,
@@ -560,7 +582,7 @@ impl Sema<'_> {
     ) -> Checked<Vec<(Subobject, FunctionId)>> {
         let mut destructors = Vec::new();
         if !self.program[class].is_union {
-            for part in self.subobjects(class).into_iter().rev() {
+            for part in self.constructed_parts(class).into_iter().rev() {
                 destructors.extend(
                     self.destructor_of(self.subobject_type(part), span)?
                         .map(|function| (part, function)),

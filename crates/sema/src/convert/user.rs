@@ -51,6 +51,7 @@ impl Sema<'_> {
         }
         if let Some(class) = source_class {
             self.complete_class(class, value.span);
+            self.add_generic_pointer_conversion(class, target, value.span);
             for function in self.conversion_functions(class) {
                 candidates.extend(self.consider_conversion(&function, value, target, goal));
             }

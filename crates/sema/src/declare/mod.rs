@@ -189,7 +189,7 @@ impl Sema<'_> {
         if self.constant_condition(condition)? {
             return Ok(());
         }
-        let error = match message {
+        let error = match message.filter(|message| !message.is_empty()) {
             Some(message) => error!(condition.span, "static assertion failed: {message}"),
             None => error!(condition.span, "static assertion failed"),
         };

@@ -158,7 +158,7 @@ impl Sema<'_> {
     }
 
     /// The virtual functions of `class` and of all its bases.
-    fn virtual_functions(&self, class: ClassId) -> Vec<FunctionId> {
+    pub(crate) fn virtual_functions(&self, class: ClassId) -> Vec<FunctionId> {
         let inherited = self.program[class]
             .bases
             .iter()

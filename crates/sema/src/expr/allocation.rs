@@ -1,9 +1,10 @@
 //! `new` and `delete`.
 
+use ast::BinaryOp::{Add, Multiply, Subtract};
 use smallvec::SmallVec;
 
-use super::{List, Overloads};
-use crate::convert::{Initializer, Request};
+use super::Overloads;
+use crate::convert::Request;
 use crate::prelude::*;
 
 impl Sema<'_> {
@@ -32,37 +33,65 @@ impl Sema<'_> {
                 span,
             ));
         };
-        if placement.is_empty() && self.destructor_of(ty, span)?.is_some() {
-            return unsupported(span, "`new[]` of a type that has a destructor");
-        }
         let count = self.check_expr(count)?;
         let count = self.to_integral(count)?;
-        if let (Initializer::DirectList(list), [_, ..]) = (&initializer, initializer.operands()) {
-            return self.new_array_from_list(new, ty, count, list, placement);
+        let mut statements = Vec::new();
+        let is_listed = !initializer.operands().is_empty();
+        let length = if is_listed {
+            Some(self.integer_value(count.clone()).or_else(|_| {
+                unsupported(
+                    span,
+                    "`new[]` with initialisers and a count that is not constant",
+                )
+            })?)
+        } else {
+            None
+        };
+        let count = self.hidden_variable(self.size_type(), count.into(), &mut statements)?;
+        let cookie = if placement.is_empty() {
+            self.cookie_size(ty, span)?
+        } else {
+            0
+        };
+        let size = self.binary(Multiply, size, count.clone(), span)?;
+        let size = self.binary(Add, size, self.size_constant(cookie, span), span)?;
+        let mut allocation = self.allocate("new[]", new.is_global, ty, size, placement)?;
+        if cookie > 0 {
+            let first = self.offset_by(allocation, Add, cookie)?;
+            allocation = self
+                .hidden_variable(Type::AUTO, first.into(), &mut statements)
+                .and_then(|it| self.rvalue(it))?;
+            let slot = self.stored_count(allocation.clone())?;
+            let store = self.assignment(None, slot, count.clone().into(), span)?;
+            statements.push(Stmt {
+                kind: StmtKind::Expr(self.discard(store)?),
+                span,
+            });
         }
-        // The count is needed twice, so it goes into a variable.
-        let saved = self.new_local(None, self.size_type(), span);
-        self.program[saved].initializer = Some(self.convert_scalar(count, self.size_type())?);
-        let count = self
-            .variable_expr(saved, span)
-            .and_then(|count| self.rvalue(count))?;
-        let size = self.binary(ast::BinaryOp::Multiply, size, count.clone(), span)?;
-        let allocation = self.allocate("new[]", new.is_global, ty, size, placement)?;
-        let result = Expr::prvalue(
-            ExprKind::New {
-                allocation,
-                count: Some(count),
-                initializer: self.initialize(ty, initializer, span)?,
-            },
+        // With a list, the new object is one whole array.
+        let (made, count) = match length.and_then(|length| u32::try_from(length).ok()) {
+            Some(length) => (self.types_mut().array_of(ty, Some(length.into())), None),
+            None => (ty, Some(self.rvalue(count)?)),
+        };
+        let (initializer, to_made) = (
+            self.initialize(made, initializer, span)?,
+            self.types_mut().pointer_to(made),
+        );
+        let result = self.retyped(
+            Expr::prvalue(
+                ExprKind::New {
+                    allocation,
+                    count,
+                    initializer,
+                },
+                to_made,
+                span,
+            ),
             pointer,
-            span,
         );
         Ok(Expr::prvalue(
             ExprKind::Block {
-                statements: vec![Stmt {
-                    kind: StmtKind::Declare(saved),
-                    span,
-                }],
+                statements,
                 result: Some(result),
             },
             pointer,
@@ -70,51 +99,41 @@ impl Sema<'_> {
         ))
     }
 
-    /// `new T[3]{a, b, c}` makes one object of array type.
-    fn new_array_from_list(
-        &mut self,
-        new: &ast::New,
-        element: Type,
-        count: Expr,
-        list: &Rc<List>,
-        placement: Vec<Operand>,
-    ) -> Checked<Expr> {
-        let span = list.span;
-        let Some(length) = self
-            .integer_value(count)
-            .ok()
-            .and_then(|length| u32::try_from(length).ok())
-        else {
-            return unsupported(
-                span,
-                "`new[]` with initialisers and a count that is not constant",
-            );
-        };
-        let array = self.types_mut().array_of(element, Some(length.into()));
-        let allocation = self.allocate(
-            "new[]",
-            new.is_global,
-            element,
-            self.size_constant(self.program.size_of(array), span),
-            placement,
-        )?;
-        let initializer = self.initialize(array, Initializer::DirectList(list.clone()), span)?;
-        let (to_array, to_element) = (
-            self.types_mut().pointer_to(array),
-            self.types_mut().pointer_to(element),
+    /// An array whose elements must be destroyed keeps its length in this many bytes before it.
+    fn cookie_size(&mut self, element: Type, span: Span) -> Checked<u64> {
+        let destructor = self.destructor_of(element, span)?;
+        Ok(destructor.map_or(0, |_| {
+            self.program
+                .size_of(self.size_type())
+                .max(self.program.align_of(element))
+        }))
+    }
+
+    /// `pointer` moved by `bytes`, as a `void*`.
+    fn offset_by(&mut self, pointer: Expr, direction: ast::BinaryOp, bytes: u64) -> Checked<Expr> {
+        let (span, to_char, to_void) = (
+            pointer.span,
+            self.types_mut().pointer_to(Type::CHAR),
+            self.types_mut().pointer_to(Type::VOID),
         );
-        Ok(self.retyped(
-            Expr::prvalue(
-                ExprKind::New {
-                    allocation,
-                    count: None,
-                    initializer,
-                },
-                to_array,
-                span,
-            ),
-            to_element,
-        ))
+        let moved = self.binary(
+            direction,
+            self.retyped(pointer, to_char),
+            self.size_constant(bytes, span),
+            span,
+        )?;
+        Ok(self.retyped(moved, to_void))
+    }
+
+    /// The lvalue that holds the length of the array at `first`.
+    fn stored_count(&mut self, first: Expr) -> Checked<Expr> {
+        let (span, size_type) = (first.span, self.size_type());
+        let to_size = self.types_mut().pointer_to(size_type);
+        self.subscript(
+            self.retyped(first, to_size),
+            Expr::integer(-1, Type::INT, span).into(),
+            span,
+        )
     }
 
     fn allocate(
@@ -178,8 +197,11 @@ impl Sema<'_> {
             self.require_complete(ty, span)?;
         }
         let destructor = self.destructor_of(ty, span)?;
-        if is_array && destructor.is_some() {
-            return unsupported(span, "`delete[]` of a type that has a destructor");
+        if destructor.is_some() && self.types().is_array(ty) {
+            return unsupported(
+                span,
+                "`delete[]` of arrays whose elements have a destructor",
+            );
         }
         let name = Name::Operator(if is_array { "delete[]" } else { "delete" });
         let functions = self.allocation_functions(name, is_global, ty, span)?;
@@ -189,11 +211,73 @@ impl Sema<'_> {
             &Request::new(name, &[self.imaginary(address, span).into()], span),
         )?;
         self.use_function(deallocator, span)?;
+        if let Some(destructor) = destructor.filter(|_| is_array) {
+            let cookie = self.cookie_size(ty, span)?;
+            return self.delete_array(pointer, destructor, deallocator, cookie);
+        }
         Ok(Expr::prvalue(
             ExprKind::Delete {
                 pointer,
                 destructor,
                 deallocator,
+            },
+            Type::VOID,
+            span,
+        ))
+    }
+
+    /// Destroys the elements, last first, and frees the memory from its cookie on.
+    fn delete_array(
+        &mut self,
+        pointer: Expr,
+        destructor: FunctionId,
+        deallocator: FunctionId,
+        cookie: u64,
+    ) -> Checked<Expr> {
+        let span = pointer.span;
+        let statement = |kind| Stmt { kind, span };
+        let (mut statements, mut deletion) = (Vec::new(), Vec::new());
+        let first = self
+            .hidden_variable(Type::AUTO, pointer.into(), &mut statements)
+            .and_then(|it| self.rvalue(it))?;
+        let count = self.stored_count(first.clone())?;
+        let index = self.hidden_variable(Type::AUTO, count.into(), &mut deletion)?;
+        let condition = self
+            .unary(ast::UnaryOp::PostDecrement, index.clone(), span)
+            .and_then(|it| self.to_condition(it))?;
+        let element = self.subscript(first.clone(), index.into(), span)?;
+        let body = statement(StmtKind::Expr(self.call_function(
+            destructor,
+            Some(element),
+            &[],
+            false,
+            span,
+        )?));
+        deletion.push(statement(StmtKind::Loop(Box::new(Loop {
+            condition: Some(condition),
+            tests_first: true,
+            body,
+            step: None,
+            unroll: None,
+        }))));
+        let start = self.offset_by(first.clone(), Subtract, cookie)?;
+        deletion.push(statement(StmtKind::Expr(self.call_function(
+            deallocator,
+            None,
+            &[start.into()],
+            false,
+            span,
+        )?)));
+        let then = Box::new(statement(StmtKind::Block(deletion)));
+        statements.push(statement(StmtKind::If {
+            condition: self.to_condition(first)?,
+            then,
+            otherwise: None,
+        }));
+        Ok(Expr::prvalue(
+            ExprKind::Block {
+                statements,
+                result: None,
             },
             Type::VOID,
             span,

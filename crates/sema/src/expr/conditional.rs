@@ -1,6 +1,5 @@
 //! `condition ? then : otherwise`, and the type on which its two arms meet.
 
-use crate::convert::Initializer;
 use crate::prelude::*;
 
 impl Sema<'_> {
@@ -16,22 +15,15 @@ impl Sema<'_> {
         let otherwise = self.check_expr(otherwise)?;
         let Some(then) = then else {
             // GNU's `a ?: b` evaluates `a` once.
-            let saved = self.new_local(None, Type::AUTO, span);
-            self.initialize_variable(saved, Initializer::Copy(condition.into()))?;
-            let value = self.variable_expr(saved, span)?;
+            let mut statements = Vec::new();
+            let value = self.hidden_variable(Type::AUTO, condition.into(), &mut statements)?;
             let choice = self.conditional(value.clone(), value, otherwise, span)?;
             let (ty, result) = (
                 choice.ty.unqualified(),
                 Some(self.copy_initialize(choice.ty.unqualified(), &choice.into())?),
             );
             return Ok(Expr::prvalue(
-                ExprKind::Block {
-                    statements: vec![Stmt {
-                        kind: StmtKind::Declare(saved),
-                        span,
-                    }],
-                    result,
-                },
+                ExprKind::Block { statements, result },
                 ty,
                 span,
             ));

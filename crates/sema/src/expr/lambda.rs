@@ -189,6 +189,51 @@ impl Sema<'_> {
         }
     }
 
+    /// Gives a generic lambda without captures its conversion to `target`, if that is a pointer
+    /// to a function that it can stand for.
+    pub(crate) fn add_generic_pointer_conversion(
+        &mut self,
+        class: ClassId,
+        target: Type,
+        span: Span,
+    ) {
+        let is_stateless = self
+            .closures
+            .get(&class)
+            .is_some_and(|it| it.default_capture.is_none() && it.captures.is_empty());
+        let Some(wanted) = self
+            .types()
+            .pointee(target)
+            .filter(|&ty| is_stateless && self.types().is_function(ty))
+        else {
+            return;
+        };
+        let found = self.lookup_in_scope(
+            self.classes[class].scope,
+            Name::Operator("()"),
+            Want::Anything,
+            u32::MAX,
+        );
+        let is_known = |it: &Entity| matches!(*it, Entity::Function(it) if self.program.signature(it).result == target.unqualified());
+        if let Some(&Entity::Template(template)) = found.first()
+            && !self.conversion_functions(class).iter().any(is_known)
+            && let Ok(operator) = self.deduce_from_type(template, None, Some(wanted), span)
+            && self.result_type(operator, span).is_ok_and(|result| {
+                self.types()
+                    .signature(wanted)
+                    .is_some_and(|it| it.result == result)
+            })
+            && self.have_same_parameter_types(self.program[operator].ty, wanted)
+        {
+            self.add_pointer_conversion(class, operator, span);
+        }
+    }
+
+    fn have_same_parameter_types(&self, left: Type, right: Type) -> bool {
+        let parameters = |ty| self.types().signature(ty).map(|it| &it.parameters);
+        parameters(left) == parameters(right)
+    }
+
     /// A lambda without captures converts to a pointer to a function.
     fn add_pointer_conversion(&mut self, class: ClassId, operator: FunctionId, span: Span) {
         let plain = Signature {

@@ -289,8 +289,7 @@ impl Sema<'_> {
         if let (Some(reason), false) = (&self.functions[function].unavailable, self.cx.is_host) {
             fail!(span, "`{}` {reason}", self.show(function));
         }
-        if self.functions[function].synthesized.is_some() && self.trivial_member(function).is_none()
-        {
+        if self.may_be_deleted(function) {
             self.function_body(function);
             if let Some(reason) = self.functions[function].errors.first() {
                 return Err(noted(

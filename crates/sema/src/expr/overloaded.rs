@@ -193,6 +193,13 @@ impl Sema<'_> {
         }
         let (best, is_ambiguous) = match self.best_candidate(&candidates) {
             Some(best) => best,
+            None if let Some(target) = self.converted_target(spelling, &operands[0]) => {
+                let rest = operands[1..]
+                    .iter()
+                    .map(|operand| self.to_value(operand))
+                    .collect::<Checked<Vec<_>>>()?;
+                return Ok(Resolved::Builtin([vec![target], rest].concat()));
+            }
             None if !has_class
                 || (matches!(fallback, Fallback::Unconverted) && spelling != "=") =>
             {
@@ -236,6 +243,22 @@ impl Sema<'_> {
                     .map(Resolved::Builtin)
             }
         }
+    }
+
+    /// For an operator that modifies a class operand: the lvalue that the class converts to.
+    fn converted_target(&mut self, spelling: &str, operand: &Operand) -> Option<Expr> {
+        let modifies = matches!(
+            spelling,
+            "++" | "--" | "+=" | "-=" | "*=" | "/=" | "%=" | "&=" | "|=" | "^=" | "<<=" | ">>="
+        );
+        let object = operand
+            .as_value()
+            .filter(|object| modifies && self.types().is_class(object.ty))?;
+        let [target] = self.conversion_targets(object)[..] else {
+            return None;
+        };
+        let reference = self.types_mut().lvalue_reference_to(target);
+        self.copy_initialize(reference, operand).ok()
     }
 
     /// The members of the first operand, and the other functions in sight or brought by the operands.

@@ -39,13 +39,27 @@ impl Sema<'_> {
             .filter(|base| in_dependent_bases || !base.is_dependent)
         {
             let inherited = self.lookup_in_hierarchy(base.class, name, want, true);
-            if found.is_empty() {
+            if found.is_empty() || self.dominates(&inherited, &found) {
                 found = inherited;
-            } else if !inherited.is_empty() && !self.name_same_thing(&found, &inherited) {
+            } else if !inherited.is_empty()
+                && !self.name_same_thing(&found, &inherited)
+                && !self.dominates(&found, &inherited)
+            {
                 found.is_ambiguous = true;
             }
         }
         found
+    }
+
+    /// A member hides that of a virtual base, even from a path to the base that goes round it.
+    fn dominates(&self, near: &Found, far: &Found) -> bool {
+        near.member_of
+            .zip(far.member_of)
+            .is_some_and(|((near, _), (far, _))| {
+                self.virtual_bases(near)
+                    .iter()
+                    .any(|&shared| self.count_subobjects(shared, far) > 0)
+            })
     }
 
     /// Whether two bases agree. `Base<A>` and `Base<B>` agree that `Base` names their template.
@@ -99,11 +113,26 @@ impl Sema<'_> {
 
     /// How many `base` subobjects a `derived` object has, itself included.
     pub(crate) fn count_subobjects(&self, derived: ClassId, base: ClassId) -> usize {
-        let inherited = self.program[derived]
+        let roots = [derived]
+            .into_iter()
+            .chain(self.virtual_bases(derived).iter().copied());
+        roots.map(|root| self.count_unshared(root, base)).sum()
+    }
+
+    fn count_unshared(&self, derived: ClassId, base: ClassId) -> usize {
+        let unshared = self.program[derived]
             .bases
             .iter()
-            .map(|direct| self.count_subobjects(direct.class, base));
-        usize::from(derived == base) + inherited.sum::<usize>()
+            .filter(|direct| !direct.is_virtual);
+        usize::from(derived == base)
+            + unshared
+                .map(|direct| self.count_unshared(direct.class, base))
+                .sum::<usize>()
+    }
+
+    /// The virtual bases of `class`, direct or not, in the order of their construction.
+    pub(crate) fn virtual_bases(&self, class: ClassId) -> &[ClassId] {
+        &self.classes[class].virtual_bases
     }
 
     /// Whether `derived` and `base` are class types and the second is a proper base of the first.

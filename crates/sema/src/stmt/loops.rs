@@ -177,7 +177,8 @@ impl Sema<'_> {
         ])
     }
 
-    fn hidden_variable(
+    /// Declares, in `before`, a variable with no name, and gives its lvalue.
+    pub(crate) fn hidden_variable(
         &mut self,
         ty: Type,
         value: Operand,

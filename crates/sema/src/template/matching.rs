@@ -101,6 +101,11 @@ impl Sema<'_> {
             self.types().kind(actual).clone(),
         ) {
             (TypeKind::Pointer(pattern), TypeKind::Pointer(actual))
+                if self.types().is_function(actual) =>
+            {
+                self.match_type(pattern, actual, Fit::Exact, deduction)
+            }
+            (TypeKind::Pointer(pattern), TypeKind::Pointer(actual))
             | (TypeKind::LvalueReference(pattern), TypeKind::LvalueReference(actual))
             | (TypeKind::RvalueReference(pattern), TypeKind::RvalueReference(actual)) => {
                 self.match_type(pattern, actual, fit, deduction)
