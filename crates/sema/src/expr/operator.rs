@@ -381,6 +381,22 @@ impl Sema<'_> {
         )))
     }
 
+    /// `kept` with the qualifiers that `other` has at each level of pointer. Where that changes a
+    /// level, those outside it become `const`, or the result could smuggle a constant out.
+    fn with_qualifiers_of_both(&mut self, kept: Type, other: Type) -> Type {
+        let qualifiers = kept.qualifiers().union(other.qualifiers());
+        let (Some(a), Some(b)) = (self.types().pointee(kept), self.types().pointee(other)) else {
+            return kept.with(qualifiers);
+        };
+        let pointee = self.with_qualifiers_of_both(a, b);
+        let pointer = self.types_mut().pointer_to(pointee).with(qualifiers);
+        if pointee == a && pointee == b {
+            pointer
+        } else {
+            pointer.with(Qualifiers::CONST)
+        }
+    }
+
     /// The pointer type to which both operands convert, if they are pointers or null.
     pub(super) fn composite_pointer_type(&mut self, left: &Expr, right: &Expr) -> Option<Type> {
         let (left_type, right_type) = (
@@ -392,10 +408,10 @@ impl Sema<'_> {
             self.types().pointee(left_type),
             self.types().pointee(right_type),
         ) {
-            choices = [a, b]
-                .map(|pointee| {
-                    self.types_mut()
-                        .pointer_to(pointee.with(a.qualifiers()).with(b.qualifiers()))
+            choices = [(a, b), (b, a)]
+                .map(|(kept, other)| {
+                    let pointee = self.with_qualifiers_of_both(kept, other);
+                    self.types_mut().pointer_to(pointee)
                 })
                 .into();
         }
