@@ -19,8 +19,11 @@ pub const PARAMETER_REGION: usize = 1;
 pub const GRID_WORKSPACE_REGION: usize = 2;
 /// The module's variables follow, in order, and then what is allocated later.
 pub const FIRST_VARIABLE_REGION: usize = 3;
-/// The shared region that every `extern` array names.
-pub const DYNAMIC_SHARED_REGION: usize = 1;
+/// The shared region that the driver reserves in each block, and its size.
+pub const RESERVED_SHARED_REGION: usize = 1;
+pub const RESERVED_SHARED_SIZE: u64 = 1024;
+/// The shared region that every `extern` array names. The static variables follow.
+pub const DYNAMIC_SHARED_REGION: usize = 2;
 
 const WINDOW_SHIFT: u32 = 56;
 const WINDOWS: [Space; 5] = [

@@ -229,6 +229,9 @@ fn special_in_cluster_of_one(name: &str) -> Option<SpecialRegister> {
 fn fixed_special(name: &str) -> Option<u64> {
     match name.split('.').next()? {
         "%envreg1" => Some(address::of_region(address::GRID_WORKSPACE_REGION) >> 32),
+        "%reserved_smem_offset_begin" | "%reserved_smem_offset_0" | "%reserved_smem_offset_1" => {
+            Some((address::RESERVED_SHARED_REGION as u64) << address::SHARED_SHIFT)
+        }
         "%cluster_nctaid" | "%cluster_nctarank" => Some(1),
         "%cluster_ctaid"
         | "%cluster_ctarank"

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 use warpcc_ptx::{Function, Instruction, Item, Module, Space, Statement};
-use warpcc_sim_decode::{Program, Site};
+use warpcc_sim_decode::{Program, Site, address};
 
 use crate::device::DeviceState;
 use crate::execute::barrier::Barrier;
@@ -122,6 +122,7 @@ impl Block {
         };
         let mut shared = vec![
             region("", 0),
+            region("reserved shared memory", address::RESERVED_SHARED_SIZE),
             region("dynamic shared memory", kernel.launch.shared_bytes.into()),
         ];
         shared.extend(
