@@ -1,6 +1,7 @@
 // __nv_bfloat16 and __nv_bfloat162: the upper half of a float.
 #pragma once
 #include <cuda_fp16.h>
+#include <warpcc/ptx.h>
 
 #define __CUDA_BF16_H__
 #define __CUDA_BF16_TYPES_EXIST__

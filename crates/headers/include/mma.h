@@ -4,6 +4,7 @@
 #pragma once
 #include <cuda_bf16.h>
 #include <warpcc/mma/fragment.h>
+#include <warpcc/ptx.h>
 
 // Every instruction here takes each matrix as a list of eight operands, and names as many of them
 // as the matrix has registers. So operand numbers never depend on the shape.

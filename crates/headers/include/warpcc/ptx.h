@@ -50,3 +50,6 @@
 
 // Using the function on an older target is an error that names this one.
 #define WARPCC_SINCE(arch) __attribute__((min_arch(arch)))
+
+// Takes the brackets off a list that had to travel as one macro argument.
+#define WARPCC_LIST(...) __VA_ARGS__

@@ -2,6 +2,7 @@
 //
 // Where that cannot be done the copy is an ordinary one, which is then complete whenever it is waited for.
 #pragma once
+#include <warpcc/ptx.h>
 
 namespace cuda {
 // A size, with the promise that it and both addresses are multiples of `alignment`.

@@ -1,6 +1,7 @@
 // cub::WarpScan and cub::BlockScan.
 #pragma once
 #include <warpcc/cub/common.h>
+#include <warpcc/ptx.h>
 
 namespace __warpcc {
 template <int size, int width, class T, class Operation> T scan_warp(unsigned mask, T value, Operation& operation) {

@@ -4,7 +4,7 @@
 #pragma once
 #include <driver_types.h>
 #include <vector_types.h>
-#include <warpcc/device/textures.h>
+#include <warpcc/ptx.h>
 
 // The boundary mode is part of the opcode. It is nearly always a constant, which leaves one arm.
 #define WARPCC_SURFACE_ASM(opcode, operands, outputs, ...)                                          \

@@ -5,6 +5,7 @@
 #pragma once
 #include <driver_types.h>
 #include <vector_types.h>
+#include <warpcc/ptx.h>
 
 namespace __warpcc {
 template <class Texel, bool is_vector = __is_class(Texel)> struct channel_of {
@@ -26,8 +27,6 @@ template <class Texel, class Word> Texel make_texel(Word r, Word g, Word b, Word
     }
 }
 }
-
-#define WARPCC_LIST(...) __VA_ARGS__
 
 #define WARPCC_FETCH_AS(Word, constraint, instruction, ...)                                           \
     Word r, g, b, a;                                                                                  \

@@ -1,6 +1,7 @@
 // The grid and the cluster as groups.
 #pragma once
 #include <warpcc/groups/block.h>
+#include <warpcc/ptx.h>
 
 #define WARPCC_CLUSTER_REGISTER(name, ptx)            \
     unsigned name() {                                 \

@@ -4,6 +4,7 @@
 // the same as rounding once. Rounding twice to nearest is not, so there the first step rounds to odd.
 #pragma once
 #include <warpcc/half/type.h>
+#include <warpcc/ptx.h>
 
 namespace __warpcc {
 // Given a value rounded down and up, the one with an odd last bit, unless they are equal.
