@@ -150,22 +150,22 @@ fn accessed_bytes(program: &Program, field: FieldId, own_bytes: Range<u64>) -> R
     let unit_size = program.size_of(program[field].ty);
     let unit = own_bytes.start / unit_size * unit_size..own_bytes.end.next_multiple_of(unit_size);
     let (earlier, later) = class.fields.split_at(program[field].index as usize);
-    let is_ordinary = |&&other: &&FieldId| program[other].bit_width.is_none();
-    let first_field = program.field_offset(class.fields[0]);
-    let taken_until = earlier
+    let start_of = |other: FieldId| program.field_offset(other);
+    let end_of = |other: FieldId| start_of(other) + program.size_of(program[other].ty);
+    let before = earlier
         .iter()
         .rev()
-        .find(is_ordinary)
-        .map_or(first_field, |&it| {
-            program.field_offset(it) + program.size_of(program[it].ty)
-        });
-    let taken_from = later
+        .take_while(|&&other| end_of(other) > unit.start);
+    let after = later
         .iter()
-        .find(is_ordinary)
-        .map_or(program.data_size_of(class.ty), |&it| {
-            program.field_offset(it)
-        });
-    if taken_until <= unit.start && unit.end <= taken_from {
+        .take_while(|&&other| start_of(other) < unit.end);
+    let is_among_fields =
+        start_of(class.fields[0]) <= unit.start && unit.end <= program.data_size_of(class.ty);
+    if is_among_fields
+        && before
+            .chain(after)
+            .all(|&other| program[other].bit_width.is_some())
+    {
         unit
     } else {
         own_bytes

@@ -10,6 +10,10 @@ use super::Lowering;
 use super::memory::Address;
 use crate::module::FunctionKey;
 
+/// Past this many pending actions, variables get no lifetime markers. That is safe, and keeps the
+/// code linear when many jumps leave a scope with many variables.
+const MAX_MARKED_LIFETIMES: usize = 32;
+
 #[derive(Default)]
 pub struct Cleanups {
     stack: Vec<Cleanup>,
@@ -70,6 +74,9 @@ impl Lowering<'_> {
 
     /// Marks the storage of `object`, an `alloca`, as in use from here to the end of the scope.
     pub(super) fn reserve_for_scope(&mut self, object: Address) {
+        if self.cleanup_depth() >= MAX_MARKED_LIFETIMES {
+            return;
+        }
         self.build()
             .intrinsic(Intrinsic::LifetimeStart, ir::Type::Void, &[object.pointer]);
         self.cleanups.stack.push(Cleanup {

@@ -123,9 +123,10 @@ impl Program {
             .map(|base| self.slot_owners(base))
             .unwrap_or_default();
         for &function in &self[class].virtual_functions {
-            if !owners
-                .iter()
-                .any(|&owner| self.can_share_slot(function, owner))
+            if self[function].overrides.is_empty()
+                || !owners
+                    .iter()
+                    .any(|&owner| self.can_share_slot(function, owner))
             {
                 owners.push(function);
             }
