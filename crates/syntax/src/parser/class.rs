@@ -109,7 +109,9 @@ impl Parser<'_> {
             .map(Box::new);
         let mut enumerators = None;
         if self.at(TokenKind::LeftBrace) || name.is_none() {
-            self.declare_tag(name.as_ref());
+            if let Some(name) = name.as_ref().and_then(Name::as_identifier) {
+                self.declare(name, NameKind::Type);
+            }
             let list = |parser: &mut Self| parser.list(TokenKind::RightBrace, Self::enumerator);
             enumerators = Some(self.in_braces(list)?);
             self.trailing_type_attributes(&mut attributes)?;
