@@ -1,0 +1,129 @@
+//! The shape of the IR. What it computes is tested by running the cases in `tests/`.
+
+use warpcc_lower::Product;
+
+use crate::{Options, Stage, check_error, linux, lower, run};
+
+#[track_caller]
+fn check(source: &str, options: &Options, present: &[&str], absent: &[&str]) {
+    let text = lower(source, options).to_string();
+    present
+        .iter()
+        .for_each(|part| assert!(text.contains(part), "no `{part}` in\n{text}"));
+    absent
+        .iter()
+        .for_each(|part| assert!(!text.contains(part), "`{part}` in\n{text}"));
+}
+
+#[test]
+fn variables_that_never_change_need_no_memory() {
+    let source =
+        "__global__ void k(float* __restrict__ y, float a) { int i = threadIdx.x; y[i + 1] *= a; }";
+    check(
+        source,
+        &linux(),
+        &["noalias", "add nsw i32 %i, 1", "fmul contract"],
+        &["alloca"],
+    );
+    check(
+        source,
+        &Options {
+            contract: false,
+            ..linux()
+        },
+        &["fmul float"],
+        &[],
+    );
+    check(
+        "__global__ void k(int* y, int a) { a++; *y = a; }",
+        &linux(),
+        &["alloca"],
+        &[],
+    );
+}
+
+#[test]
+fn a_constant_table_is_shared_by_all_threads() {
+    let source = |qualifier| {
+        format!("__global__ void k(int* y) {{ {qualifier} int t[] = {{4, 5, 6}}; *y = t[*y]; }}")
+    };
+    check(
+        &source("const"),
+        &linux(),
+        &["internal addrspace(1) constant"],
+        &["alloca"],
+    );
+    check(&source(""), &linux(), &["alloca"], &["addrspace(1)"]);
+}
+
+#[test]
+fn shared_arrays_are_accessed_in_their_own_space() {
+    let source = "__global__ void k(int i) { __shared__ float tile[4][4]; tile[i][i] = 1; }";
+    check(source, &linux(), &["store float 1.0"], &["addrspacecast"]);
+}
+
+#[test]
+fn small_structs_travel_in_pieces_unless_other_files_may_call() {
+    let source = "__device__ float sum(float2 v) { return v.x + v.y; } __global__ void k(float2 v, float* y) { *y = sum(v); }";
+    check(
+        source,
+        &linux(),
+        &["@_Z3sum6float2(float", "@_Z1k6float2Pf(ptr byval"],
+        &[],
+    );
+    check(
+        source,
+        &Options {
+            relocatable: true,
+            ..linux()
+        },
+        &["@_Z3sum6float2(ptr byval"],
+        &[],
+    );
+}
+
+#[test]
+fn a_bit_field_write_spares_the_member_beside_it() {
+    let source = |first| {
+        format!(
+            "struct S {{ {first}; unsigned bits : 8; }}; __global__ void k(S* s) {{ s->bits = 1; }}"
+        )
+    };
+    check(&source("char other"), &linux(), &["store i8 1"], &["load"]);
+    check(
+        &source("unsigned other : 3"),
+        &linux(),
+        &["load i32", "store i32"],
+        &[],
+    );
+}
+
+#[test]
+fn what_the_hardware_cannot_do_is_an_error() {
+    check_error(
+        "__constant__ int c; __global__ void k() { c = 1; }",
+        "1:43: error: device code cannot write to a `__constant__`",
+    );
+    check_error(
+        "__global__ void k(int i) { char big[1 << 20]; big[i] = 1; }",
+        "over the limit of 524288 for local memory",
+    );
+}
+
+#[test]
+fn the_typed_tree_shows_implicit_conversions() {
+    let Some(Product::Text(text)) = run(
+        "__global__ void k(float x) { x = 1; }",
+        &linux(),
+        Stage::Ast,
+    )
+    .product
+    else {
+        panic!("the kernel was refused");
+    };
+    assert!(text.starts_with("kernel k : void"), "{text}");
+    assert!(
+        text.contains("      assign : lvalue float\n        variable x : lvalue float\n"),
+        "{text}"
+    );
+}

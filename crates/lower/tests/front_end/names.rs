@@ -1,0 +1,102 @@
+//! Symbol names. Each expected name is the one that nvcc 13.0 gives.
+
+use crate::{Options, Stage, linux, lower, run};
+
+#[track_caller]
+fn check(source: &str, expected: &[&str]) {
+    let module = lower(source, &linux());
+    let kernels = module
+        .symbols
+        .functions()
+        .filter(|(_, function)| function.is_kernel)
+        .map(|(_, it)| &*it.name);
+    let mut names: Vec<&str> = kernels
+        .chain(module.symbols.globals().map(|(_, global)| &*global.name))
+        .collect();
+    names.sort_unstable();
+    assert_eq!(names, expected);
+}
+
+#[test]
+fn repeated_parts_become_back_references() {
+    check(
+        "struct S; __global__ void k(S*, const S*, S**, int (*)[3], void (*)(S*), int S::*, float4, float4*) {}",
+        &["_Z1kP1SPKS_PS0_PA3_iPFvS0_EMS_i6float4PS9_"],
+    );
+    check(
+        "namespace a::b { struct S {}; __global__ void k(S, S*) {} }",
+        &["_ZN1a1b1kENS0_1SEPS1_"],
+    );
+}
+
+#[test]
+fn templates_spell_their_arguments_and_their_pattern() {
+    let source = "#include <type_traits>
+        enum E { A, B };
+        template <class> struct Box {};
+        template <class... T> __global__ void pack(T...) {}
+        template <E, long, template <class> class W> __global__ void values(W<int>) {}
+        template <class T, int N> __global__ void sized(typename std::enable_if<(N > 1), T>::type*, T (*)[N + 1]) {}
+        template <class T> __global__ std::enable_if_t<std::is_integral<T>::value> whole(T) {}
+        void host() {
+            pack<<<1, 1>>>(1, 2.f); values<B, -3, Box><<<1, 1>>>({}); sized<int, 2><<<1, 1>>>(0, 0); whole<<<1, 1>>>(1);
+        }";
+    check(
+        source,
+        &[
+            "_Z4packIJifEEvDpT_",
+            "_Z5sizedIiLi2EEvPNSt9enable_ifIXgtT0_Li1EET_E4typeEPAplT0_Li1E_S1_",
+            "_Z5wholeIiENSt9enable_ifIXsr3std11is_integralIT_EE5valueEvE4typeES1_",
+            "_Z6valuesIL1E1ELln3E3BoxEvT1_IiE",
+        ],
+    );
+}
+
+#[test]
+fn lambdas_are_numbered_within_their_function() {
+    let source = "template <class F> __global__ void each(F f) { f(1); }
+        template <class T> void apply(T x) { each<<<1, 1>>>([=] __device__(int) { return x; }); }
+        int main() { each<<<1, 1>>>([] __device__(int) {}); each<<<1, 1>>>([] __device__(int) {}); apply(1.f); }";
+    check(
+        source,
+        &[
+            "_Z4eachIZ4mainEUliE0_EvT_",
+            "_Z4eachIZ4mainEUliE_EvT_",
+            "_Z4eachIZ5applyIfEvT_EUliE_EvS1_",
+        ],
+    );
+}
+
+#[test]
+fn variables_are_mangled_unless_global() {
+    let source = "static __device__ int plain; namespace n { __constant__ int nested; }
+        extern \"C\" __global__ void k() {
+            { __shared__ int tile; tile = 1; } { __shared__ int tile; tile = 2; }
+            extern __shared__ int dynamic[]; dynamic[0] = 3;
+        }";
+    check(
+        source,
+        &[
+            "_ZN1n6nestedE",
+            "_ZZ1kE4tile",
+            "_ZZ1kE4tile_0",
+            "dynamic",
+            "k",
+            "plain",
+        ],
+    );
+}
+
+#[test]
+fn requested_instances_are_reported_by_symbol() {
+    let options = Options {
+        instantiate: vec!["fill<float, 4>".to_owned()],
+        ..linux()
+    };
+    let output = run(
+        "template <class T, int N> __global__ void fill(T* p) { *p = N; }",
+        &options,
+        Stage::Ir,
+    );
+    assert_eq!(output.lowered_names, ["_Z4fillIfLi4EEvPT_"]);
+}
