@@ -1,6 +1,7 @@
 // What CUB's collectives share: operations, key-value pairs, and the choice of algorithm.
 #pragma once
 #include <cuda/functional>
+#include <cuda/std/array>
 #include <cuda/std/limits>
 #include <float.h>
 #include <warpcc/device/shuffle_any.h>
