@@ -105,6 +105,10 @@ pub struct Sema<'a> {
     inheriting_constructors: FxHashMap<(ClassId, FunctionId), FunctionId>,
     static_copies: FxHashMap<VariableId, VariableId>,
     discriminators: FxHashMap<(Parent, declare::Discriminated), u32>,
+    /// The typedefs that ask for more alignment than their types have.
+    typedef_alignments: FxHashMap<(Symbol, Type), u64>,
+    /// Where each text of a [`DependentExpr::Opaque`] was first seen.
+    opaque_expressions: FxHashMap<String, Span>,
     /// Every name that some class calls a friend.
     friend_names: FxHashSet<Name>,
 
@@ -175,6 +179,8 @@ impl<'a> Sema<'a> {
             inheriting_constructors: Default::default(),
             static_copies: Default::default(),
             discriminators: Default::default(),
+            typedef_alignments: Default::default(),
+            opaque_expressions: Default::default(),
             friend_names: Default::default(),
             defined_functions: Default::default(),
             explicit_instances: Default::default(),
@@ -211,6 +217,10 @@ impl<'a> Sema<'a> {
 
     fn size_type(&self) -> Type {
         self.types().model.size_type()
+    }
+
+    fn is_cpp20(&self) -> bool {
+        self.options.standard >= warpcc_preprocess::Standard::Cpp20
     }
 
     fn is_library_span(&self, span: Span) -> bool {

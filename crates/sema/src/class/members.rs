@@ -27,15 +27,24 @@ impl Sema<'_> {
             .map(|width| self.bit_width(ty, width))
             .transpose()?;
         let requested_alignment = self.declared_alignment(specifiers, declarator)?;
-        if Attributes::of(specifiers, declarator).is_packed && self.checked_align_of(ty, span)? > 1
-        {
+        let attributes = Attributes::of(specifiers, declarator);
+        if attributes.is_packed && bit_width.is_some() {
             return unsupported(
                 span,
-                "`packed` on a single field; put it on the whole class",
+                "`packed` on a single bit-field; put it on the whole class",
             );
+        }
+        if attributes.may_share_address
+            && self
+                .types()
+                .class(ty)
+                .is_some_and(|class| self.program[class].properties.is_empty)
+        {
+            return unsupported(span, "`[[no_unique_address]]` on an empty member");
         }
         let id = self.add_field(class, name.map(|name| name.symbol), ty, span);
         let field = &mut self.program[id];
+        field.is_packed = attributes.is_packed;
         (field.bit_width, field.requested_alignment, field.is_mutable) = (
             bit_width,
             requested_alignment,
@@ -87,6 +96,7 @@ impl Sema<'_> {
             span,
             bit_width: None,
             requested_alignment: None,
+            is_packed: false,
             is_mutable: false,
             access,
         };

@@ -21,6 +21,8 @@ pub(crate) enum SpecialMember {
 #[derive(Clone, Copy)]
 pub(crate) enum Synthesized {
     Special(SpecialMember),
+    /// A defaulted `operator==`, a member or a friend.
+    Equality,
     /// A constructor that passes its arguments on to this one of a base.
     Inherited(FunctionId),
     /// A lambda's conversion to a pointer to this function.
@@ -239,16 +241,15 @@ impl Sema<'_> {
 
     /// Handles `= default`.
     pub(crate) fn define_as_default(&mut self, function: FunctionId) -> Checked<()> {
-        let Some(member) = self.special_member(function) else {
-            return unsupported(
-                self.program[function].span,
-                "defaulting anything but a special member function",
-            );
+        let kind = match (self.special_member(function), self.program[function].name) {
+            (Some(member), _) => Synthesized::Special(member),
+            (None, Name::Operator("==")) => Synthesized::Equality,
+            _ => return unsupported(self.program[function].span, "defaulting this function"),
         };
         (
             self.functions[function].synthesized,
             self.functions[function].is_noexcept,
-        ) = (Some(Synthesized::Special(member)), true);
+        ) = (Some(kind), true);
         Ok(())
     }
 
@@ -378,6 +379,17 @@ impl Sema<'_> {
             }
             Synthesized::Special(Destructor) => {
                 body.destructors = self.subobject_destructors(class, span)?
+            }
+            Synthesized::Equality => {
+                let left = if self.program[function].has_this {
+                    self.this_object(span)?
+                } else {
+                    arguments.remove(0)
+                };
+                let right = arguments
+                    .pop()
+                    .ok_or_else(|| error!(span, "`operator==` needs two operands"))?;
+                body.statements = returning(self.memberwise_equality(class, &left, &right)?);
             }
             Synthesized::Inherited(target) => {
                 let Parent::Class(base) = self.program[target].parent else {
@@ -532,6 +544,26 @@ impl Sema<'_> {
             span,
         });
         Ok(statements)
+    }
+
+    fn memberwise_equality(&mut self, class: ClassId, left: &Expr, right: &Expr) -> Checked<Expr> {
+        let span = right.span;
+        let mut all = Expr::integer(1, Type::BOOL, span);
+        for part in self.subobjects(class) {
+            if self.types().is_array(self.subobject_type(part)) {
+                return unsupported(
+                    span,
+                    "a defaulted `operator==` of a class that holds an array",
+                );
+            }
+            let (left, right) = (
+                self.subobject_of(left, part)?,
+                self.subobject_of(right, part)?,
+            );
+            let equal = self.binary(ast::BinaryOp::Equal, left, right, span)?;
+            all = self.binary(ast::BinaryOp::LogicalAnd, all, equal, span)?;
+        }
+        Ok(all)
     }
 
     /// Assigns one glvalue to another; arrays element by element.

@@ -291,6 +291,18 @@ impl Sema<'_> {
             arguments,
         ) {
             (Ok(constructor), _) => self.construct_with(class, constructor, arguments, false, span),
+            (Err(_), _)
+                if is_direct && self.is_cpp20() && self.program[class].properties.is_aggregate =>
+            {
+                self.list_initialize(
+                    ty,
+                    &List {
+                        elements: arguments.to_vec(),
+                        span,
+                    },
+                    true,
+                )
+            }
             (Err(error), [Operand::Value(value)])
                 if is_direct && !self.is_reference_related(value.ty, ty) =>
             {

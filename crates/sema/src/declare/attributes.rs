@@ -20,6 +20,8 @@ pub(crate) struct Attributes {
     pub is_grid_constant: bool,
     pub is_noreturn: bool,
     pub is_packed: bool,
+    /// `[[no_unique_address]]`.
+    pub may_share_address: bool,
     pub inlining: Inlining,
     is_function: bool,
 }
@@ -49,6 +51,7 @@ impl Attributes {
                 AttributeKind::GridConstant => all.is_grid_constant = true,
                 AttributeKind::NoReturn => all.is_noreturn = true,
                 AttributeKind::Packed => all.is_packed = true,
+                AttributeKind::NoUniqueAddress => all.may_share_address = true,
                 AttributeKind::AlwaysInline => all.inlining = Inlining::Always,
                 AttributeKind::NoInline => all.inlining = Inlining::Never,
                 _ => {}
@@ -130,11 +133,36 @@ impl Sema<'_> {
         specifiers: &ast::Specifiers,
         declarator: &ast::Declarator,
     ) -> Checked<Option<u64>> {
-        self.requested_alignment(attributes_of(specifiers, declarator))
+        let own = self.requested_alignment(attributes_of(specifiers, declarator))?;
+        Ok(own.max(self.typedef_alignment(specifiers, declarator)))
     }
 
-    /// A typedef is just its type, so it can carry an alignment only by giving it to a class
-    /// that has no other name.
+    /// The alignment that an object gets from the typedef that it is declared with.
+    pub(crate) fn typedef_alignment(
+        &mut self,
+        specifiers: &ast::Specifiers,
+        declarator: &ast::Declarator,
+    ) -> Option<u64> {
+        let is_object = declarator
+            .derivations
+            .iter()
+            .all(|it| matches!(it, ast::Derivation::Array(_)));
+        let Some(ast::TypeSpecifier::Named(name)) = specifiers
+            .ty
+            .as_ref()
+            .filter(|_| is_object && !self.typedef_alignments.is_empty())
+        else {
+            return None;
+        };
+        let key = (
+            name.last.identifier()?,
+            self.resolve_named_type(name, Want::Anything).ok()?,
+        );
+        self.typedef_alignments.get(&key).copied()
+    }
+
+    /// A typedef is just its type, so its alignment goes to a class that has no other name, or
+    /// else to each object that is declared with it.
     pub(super) fn align_typedef(
         &mut self,
         ty: Type,
@@ -149,11 +177,14 @@ impl Sema<'_> {
                 let requested = &mut self.program[class].requested_alignment;
                 *requested = (*requested).max(Some(alignment));
             }
-            _ if self.checked_align_of(ty, declarator.span)? == alignment => {}
+            _ if self.checked_align_of(ty, declarator.span)? <= alignment => {
+                self.typedef_alignments
+                    .insert((super::identifier_of(declarator)?.symbol, ty), alignment);
+            }
             _ => {
                 return unsupported(
                     declarator.span,
-                    "a typedef that changes the alignment of its type",
+                    "a typedef that lowers the alignment of its type",
                 );
             }
         }

@@ -34,7 +34,7 @@ impl Sema<'_> {
         match specifier {
             TypeSpecifier::Builtin(builtin) => Ok((*builtin).into()),
             TypeSpecifier::Named(name) => self.resolve_named_type(name, Want::Anything),
-            TypeSpecifier::Auto => Ok(Type::AUTO),
+            TypeSpecifier::Auto | TypeSpecifier::ConstrainedAuto(_) => Ok(Type::AUTO),
             TypeSpecifier::DecltypeAuto => Ok(Type::DECLTYPE_AUTO),
             TypeSpecifier::Decltype(operand) => self.resolve_decltype(operand),
             TypeSpecifier::Typeof(ast::TypeOrExpr::Type(ty)) => self.resolve_type(ty),
@@ -46,9 +46,10 @@ impl Sema<'_> {
                 let ty = self.resolve_type(operand)?;
                 match self.types().enumeration(ty) {
                     Some(id) => Ok(self.program[id].underlying),
-                    None if self.types().is_dependent(ty) => Ok(self.dependent_type(
-                        DependentType::Decltype(Rc::new(DependentExpr::Opaque(span))),
-                    )),
+                    None if self.types().is_dependent(ty) => {
+                        let opaque = Rc::new(self.opaque(span));
+                        Ok(self.dependent_type(DependentType::Decltype(opaque)))
+                    }
                     None => fail!(span, "`{}` is not an enumeration", self.show(ty)),
                 }
             }

@@ -68,6 +68,25 @@ impl Sema<'_> {
         if op == Op::DotStar || (!self.may_overload(&left) && !self.may_overload(&right)) {
             return self.builtin_binary(op, left, right, span);
         }
+        if !self.is_cpp20() || !matches!(op, Op::Equal | Op::NotEqual) {
+            return self.overloaded_binary(op, left, right, span);
+        }
+        // Since C++20, one `==` serves for both orders of its operands, and for `!=`.
+        self.overloaded_binary(op, left.clone(), right.clone(), span)
+            .or_else(|error| {
+                let equal = self.overloaded_binary(Op::Equal, left.clone(), right.clone(), span);
+                let equal = equal
+                    .or_else(|_| self.overloaded_binary(Op::Equal, right, left, span))
+                    .map_err(|_| error)?;
+                if op == Op::Equal {
+                    Ok(equal)
+                } else {
+                    self.unary(Prefix::Not, equal, span)
+                }
+            })
+    }
+
+    fn overloaded_binary(&mut self, op: Op, left: Expr, right: Expr, span: Span) -> Checked<Expr> {
         let converts = arithmetic_op(op).is_some() || comparison_op(op).is_some();
         match self.resolve_operator(
             op.spelling(),

@@ -16,13 +16,20 @@ impl Sema<'_> {
 
     pub(super) fn check_alignof(&mut self, operand: &ast::TypeOrExpr, span: Span) -> Checked<Expr> {
         let (ty, value) = self.queried(operand)?;
+        let of_typedef = match operand {
+            ast::TypeOrExpr::Type(written) => {
+                self.typedef_alignment(&written.specifiers, &written.declarator)
+            }
+            ast::TypeOrExpr::Expr(_) => None,
+        };
         let requested = value.and_then(|value| match *value.kind {
             ExprKind::Variable(variable) => self.program[variable].requested_alignment,
             ExprKind::Field { field, .. } => self.program[field].requested_alignment,
             _ => None,
         });
-        self.checked_align_of(ty, span)
-            .map(|alignment| self.size_constant(alignment.max(requested.unwrap_or(1)), span))
+        self.checked_align_of(ty, span).map(|alignment| {
+            self.size_constant(alignment.max(requested.or(of_typedef).unwrap_or(1)), span)
+        })
     }
 
     /// The type that a query is about, and the expression if one was written.

@@ -139,8 +139,13 @@ impl Builder<'_> {
 
     fn place_field(&mut self, field: &Field) {
         let size = self.program.size_of(field.ty);
+        let natural = if field.is_packed {
+            1
+        } else {
+            self.program.align_of(field.ty)
+        };
         let alignment = self
-            .packed(self.program.align_of(field.ty))
+            .packed(natural)
             .max(field.requested_alignment.unwrap_or(1));
         let start = match field.bit_width.map(u64::from) {
             Some(width) if self.class.is_union => {

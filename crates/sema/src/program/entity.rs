@@ -112,6 +112,8 @@ pub struct Field {
     pub span: Span,
     pub bit_width: Option<u32>,
     pub requested_alignment: Option<u64>,
+    /// It needs no alignment but that which it requests.
+    pub is_packed: bool,
     pub is_mutable: bool,
     pub access: Access,
 }

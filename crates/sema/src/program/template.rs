@@ -169,6 +169,6 @@ pub enum DependentExpr {
     /// `sizeof...` of the template parameter with this index.
     SizeofPack(u32),
     Expansion(Rc<DependentExpr>),
-    /// Anything else. It equals only the expression written at the same place.
+    /// Anything else. Expressions with the same text have the same span here.
     Opaque(Span),
 }

@@ -12,11 +12,18 @@ impl Sema<'_> {
     /// The checked body of `function`, if it has a definition without errors.
     pub fn function_body(&mut self, function: FunctionId) -> Option<Rc<Body>> {
         if self.functions[function].progress == Progress::NotStarted {
-            match (
-                self.functions[function].synthesized,
-                self.program[function].parent,
-            ) {
-                (Some(kind), Parent::Class(class)) => self.write_body(class, function, kind),
+            let class = match self.program[function].parent {
+                Parent::Class(class) => Some(class),
+                // A defaulted friend takes its class as a parameter.
+                _ => self
+                    .program
+                    .signature(function)
+                    .parameters
+                    .first()
+                    .and_then(|&ty| self.types().class(self.types().without_reference(ty))),
+            };
+            match (self.functions[function].synthesized, class) {
+                (Some(kind), Some(class)) => self.write_body(class, function, kind),
                 _ => {
                     let source = self.find_definition(function)?;
                     self.at(source.place, |sema| {

@@ -1,5 +1,7 @@
 //! Concepts and `requires`. A constraint holds if it is well formed and true.
 
+use std::cmp::Ordering;
+
 use super::{Header, TemplateSource, TemplateSyntax, WrittenArgument};
 use crate::context::Instantiated;
 use crate::prelude::*;
@@ -98,6 +100,70 @@ impl Sema<'_> {
             }
             _ => self.constant_condition(constraint).unwrap_or(false),
         }
+    }
+
+    /// `Greater` if `first` demands all that `second` does, and more. A demand is known by where
+    /// it is written, so only the parts of named concepts can be shared.
+    pub(super) fn compare_constraints(
+        &mut self,
+        first: &TemplateSource,
+        second: &TemplateSource,
+    ) -> Ordering {
+        let (first, second) = (self.demands(first), self.demands(second));
+        let includes = |all: &[Span], some: &[Span]| some.iter().all(|demand| all.contains(demand));
+        includes(&first, &second).cmp(&includes(&second, &first))
+    }
+
+    fn demands(&mut self, source: &TemplateSource) -> Vec<Span> {
+        let own = match &source.syntax {
+            TemplateSyntax::Function(syntax) => syntax.init.constraint.as_deref(),
+            TemplateSyntax::Concept(constraint) => Some(&**constraint),
+            _ => None,
+        };
+        let mut demands = Vec::new();
+        self.at(source.header.place, |sema| {
+            for parameter in source.header.parameters.iter() {
+                if let ast::TemplateParameterKind::Type {
+                    concept: Some(concept),
+                    ..
+                } = &parameter.kind
+                {
+                    demands.extend(sema.demands_of_concept(concept).into_iter().flatten());
+                }
+            }
+            let mut conjuncts: Vec<&ast::Expr> = source
+                .header
+                .constraint
+                .as_deref()
+                .into_iter()
+                .chain(own)
+                .collect();
+            while let Some(conjunct) = conjuncts.pop() {
+                match &conjunct.kind {
+                    ast::ExprKind::Paren(inner) => conjuncts.push(inner),
+                    ast::ExprKind::Binary(ast::BinaryOp::LogicalAnd, left, right) => {
+                        conjuncts.extend([&**left, right])
+                    }
+                    ast::ExprKind::Name(name)
+                        if let Some(inner) = sema.demands_of_concept(name) =>
+                    {
+                        demands.extend(inner)
+                    }
+                    _ => demands.push(conjunct.span),
+                }
+            }
+        });
+        demands
+    }
+
+    fn demands_of_concept(&mut self, name: &ast::Name) -> Option<Vec<Span>> {
+        let Ok(Entity::Template(concept)) = self.resolve_entity(name, Want::Anything) else {
+            return None;
+        };
+        let source = Some(self.templates[concept].declarations[0].clone())
+            .filter(|_| self.program[concept].kind == TemplateKind::Concept)?;
+        self.nested(name.span, |sema| Ok(sema.demands(&source)))
+            .ok()
     }
 
     /// The value of `requires (parameters) { requirements }`.

@@ -7,7 +7,10 @@ use crate::prelude::*;
 
 /// Whether `parameter` is written with `auto`, which makes its function a template.
 pub(crate) fn is_auto_parameter(parameter: &ast::Parameter) -> bool {
-    matches!(parameter.specifiers.ty, Some(ast::TypeSpecifier::Auto))
+    matches!(
+        parameter.specifiers.ty,
+        Some(ast::TypeSpecifier::Auto | ast::TypeSpecifier::ConstrainedAuto(_))
+    )
 }
 
 /// The name that a templated declaration declares.
@@ -278,9 +281,16 @@ impl Sema<'_> {
                 symbol,
                 span: parameter.span,
             };
-            parameter.specifiers.ty = Some(ast::TypeSpecifier::Named(ast::Name::simple(name)));
+            let concept = match parameter
+                .specifiers
+                .ty
+                .replace(ast::TypeSpecifier::Named(ast::Name::simple(name)))
+            {
+                Some(ast::TypeSpecifier::ConstrainedAuto(concept)) => Some(concept),
+                _ => None,
+            };
             let kind = ast::TemplateParameterKind::Type {
-                concept: None,
+                concept,
                 default: None,
             };
             let invented = ast::TemplateParameter {
@@ -317,6 +327,11 @@ impl Sema<'_> {
             self.function_template(name, self.home_parent(is_friend), &header, &syntax)?;
         let id = match self.previous_function_template(&template, &syntax) {
             Some(previous) => previous,
+            None if written.is_qualified()
+                && let Some(only) = self.only_undefined_template(&template) =>
+            {
+                only
+            }
             None if written.is_qualified() => fail!(
                 written.span,
                 "no declaration of `{}` has these parameters",
@@ -369,6 +384,34 @@ impl Sema<'_> {
             !self.cx.place.is_library && !syntax.attributes().is_for_device();
         let base = self.resolve_specifiers(&syntax.specifiers)?;
         self.function_type(syntax, base)
+    }
+
+    /// One dependent expression can be spelt differently inside and outside a class, so a
+    /// definition also fits the one declaration of its shape that lacks one.
+    fn only_undefined_template(&self, new: &Template) -> Option<TemplateId> {
+        let shape = |template: &Template| match template.kind {
+            TemplateKind::Function { pattern } => self.types().signature(pattern).map(|it| {
+                (
+                    template.parameters.len(),
+                    it.parameters.len(),
+                    it.this_qualifiers,
+                )
+            }),
+            _ => None,
+        };
+        let mut undefined = self
+            .declared_in(self.declaration_scope(), new.name)
+            .iter()
+            .filter_map(|declared| match declared.entity {
+                Entity::Template(id)
+                    if self.templates[id].definition.is_none()
+                        && shape(&self.program[id]) == shape(new) =>
+                {
+                    Some(id)
+                }
+                _ => None,
+            });
+        undefined.next().filter(|_| undefined.next().is_none())
     }
 
     fn previous_function_template(

@@ -4,8 +4,8 @@
 
 use std::cmp::Ordering;
 
+use super::Partial;
 use super::matching::Deduction;
-use super::{Partial, TemplateSource, TemplateSyntax};
 use crate::prelude::*;
 
 impl Sema<'_> {
@@ -21,9 +21,12 @@ impl Sema<'_> {
                 &mut Deduction::new(general.parameters.clone()),
             )
         };
-        covers(second, first)
-            && (!covers(first, second)
-                || (is_constrained(&first.source) && !is_constrained(&second.source)))
+        match (covers(second, first), covers(first, second)) {
+            (true, true) => {
+                self.compare_constraints(&first.source, &second.source) == Ordering::Greater
+            }
+            (first_is_special, _) => first_is_special,
+        }
     }
 
     /// Of functions that all have the wanted type: one that is no instance, or else the instance
@@ -91,9 +94,9 @@ impl Sema<'_> {
                 .any(|&ty| self.expansion_pattern(ty).is_some())
         };
         let by_packs = has_pack(second).cmp(&has_pack(first));
-        let constrained =
-            |template: TemplateId| is_constrained(&self.templates[template].declarations[0]);
-        let by_constraints = constrained(first).cmp(&constrained(second));
+        let [first_source, second_source] =
+            [first, second].map(|template| self.templates[template].declarations[0].clone());
+        let by_constraints = self.compare_constraints(&first_source, &second_source);
         match (
             self.covers(second, &right, &left),
             self.covers(first, &left, &right),
@@ -160,19 +163,4 @@ impl Sema<'_> {
             _ => best.unwrap_or(Ordering::Equal),
         }
     }
-}
-
-fn is_constrained(source: &TemplateSource) -> bool {
-    let has_concept = |parameter: &ast::TemplateParameter| {
-        matches!(
-            parameter.kind,
-            ast::TemplateParameterKind::Type {
-                concept: Some(_),
-                ..
-            }
-        )
-    };
-    source.header.constraint.is_some()
-        || source.header.parameters.iter().any(has_concept)
-        || matches!(&source.syntax, TemplateSyntax::Function(syntax) if syntax.init.constraint.is_some())
 }

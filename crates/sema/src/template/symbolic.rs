@@ -85,15 +85,26 @@ impl Sema<'_> {
             Written::SizeofPack(name) => Ok(self.record_pack_length(*name)),
             Written::TypeTrait(_, arguments) => {
                 self.written_arguments(arguments)?;
-                Ok(DependentExpr::Opaque(written.span))
+                Ok(self.opaque(written.span))
             }
-            Written::This => Ok(DependentExpr::Opaque(written.span)),
+            Written::This => Ok(self.opaque(written.span)),
             _ => {
                 // It is safe to take anything as dependent: each instance checks it afresh.
                 self.uses.dependent += 1;
-                Ok(DependentExpr::Opaque(written.span))
+                Ok(self.opaque(written.span))
             }
         }
+    }
+
+    /// An expression that is known only by its text, so that two declarations can still agree on it.
+    pub(crate) fn opaque(&mut self, span: Span) -> DependentExpr {
+        let text = self
+            .session
+            .sources
+            .text_of(span)
+            .split_whitespace()
+            .collect();
+        DependentExpr::Opaque(*self.opaque_expressions.entry(text).or_insert(span))
     }
 
     fn record_operator<const N: usize>(

@@ -53,8 +53,9 @@ pub enum TypeSpecifier {
     Builtin(BuiltinType),
     /// A type's name, with or without `typename`. A class template may lack its arguments.
     Named(Name),
-    /// `auto`, also when a concept constrains it.
     Auto,
+    /// `Concept auto`.
+    ConstrainedAuto(Name),
     DecltypeAuto,
     Decltype(Box<Expr>),
     /// GNU `typeof`.

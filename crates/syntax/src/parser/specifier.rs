@@ -105,7 +105,7 @@ impl Parser<'_> {
             let name = self.declared_name()?;
             let is_concept = self.eat_keyword(Auto);
             return Ok(Some(if is_concept {
-                TypeSpecifier::Auto
+                TypeSpecifier::ConstrainedAuto(name)
             } else {
                 TypeSpecifier::Named(name)
             }));
