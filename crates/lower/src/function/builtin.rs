@@ -75,7 +75,7 @@ impl Lowering<'_> {
             (Builtin::CompareExchange(scope), [address, expected, desired]) => {
                 return Some(self.compare_exchange(scope, address, expected, desired));
             }
-            _ => drop(self.unsupported("this use of a built-in function", ir::Type::I32)),
+            _ => _ = self.unsupported("this use of a built-in function", ir::Type::I32),
         }
         None
     }

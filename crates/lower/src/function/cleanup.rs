@@ -150,11 +150,13 @@ impl Lowering<'_> {
         for &Cleanup { object, action, .. } in cleanups.iter().rev() {
             match action {
                 _ if !self.is_reachable() => return,
-                Action::ReleaseStorage => drop(self.build().intrinsic(
-                    Intrinsic::LifetimeEnd,
-                    ir::Type::Void,
-                    &[object.pointer],
-                )),
+                Action::ReleaseStorage => {
+                    _ = self.build().intrinsic(
+                        Intrinsic::LifetimeEnd,
+                        ir::Type::Void,
+                        &[object.pointer],
+                    )
+                }
                 Action::Destroy {
                     ty,
                     destructor,

@@ -89,8 +89,8 @@ impl Lowering<'_> {
     pub(super) fn end_block(&mut self, op: Op, operands: &[Value], targets: &[Block]) {
         match (self.control.is_closed, self.control.is_reachable) {
             (true, _) => {}
-            (false, true) => drop(self.build().terminate(op, operands, targets)),
-            (false, false) => drop(self.builder.terminate(Op::Unreachable, &[], &[])),
+            (false, true) => _ = self.build().terminate(op, operands, targets),
+            (false, false) => _ = self.builder.terminate(Op::Unreachable, &[], &[]),
         }
         (self.control.is_closed, self.control.is_reachable) = (true, false);
     }

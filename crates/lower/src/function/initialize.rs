@@ -87,7 +87,7 @@ impl Lowering<'_> {
                 self.effects(left);
                 self.initialize(right, object);
             }
-            ExprKind::Call(call) => drop(self.call(call, Some(object))),
+            ExprKind::Call(call) => _ = self.call(call, Some(object)),
             ExprKind::Construct { .. } => self.construct(expr, object, None),
             ExprKind::Builtin(Builtin::LoadReadOnly, arguments) => {
                 self.load_read_only_object(&arguments[0], expr.ty, object)
@@ -117,7 +117,7 @@ impl Lowering<'_> {
             } => {
                 self.statement_expression(statements, |this| this.initialize(result, object));
             }
-            _ => drop(self.unsupported("this initialiser in device code", ir::Type::I32)),
+            _ => _ = self.unsupported("this initialiser in device code", ir::Type::I32),
         }
     }
 

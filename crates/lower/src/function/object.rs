@@ -256,7 +256,7 @@ impl Lowering<'_> {
                     start = this.build().ptr_add(object, to_start, Flags::INBOUNDS);
                     this.call_virtual(destructor, site);
                 }
-                Some(destructor) => drop(this.call_direct(destructor.into(), site)),
+                Some(destructor) => _ = this.call_direct(destructor.into(), site),
                 None => {}
             }
             let declared = this.module.function(this.input, deallocator.into());

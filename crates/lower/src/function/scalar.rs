@@ -122,13 +122,13 @@ impl Lowering<'_> {
                 destructor,
                 deallocator,
             } => this.delete_object(pointer, *destructor, *deallocator),
-            ExprKind::Call(call) if expr.ty.is_void() => drop(this.call(call, None)),
+            ExprKind::Call(call) if expr.ty.is_void() => _ = this.call(call, None),
             ExprKind::Builtin(builtin, arguments) if expr.ty.is_void() => {
-                drop(this.builtin(*builtin, arguments, expr.ty))
+                _ = this.builtin(*builtin, arguments, expr.ty)
             }
-            _ if expr.is_glvalue() => drop(this.place(expr)),
-            _ if this.is_scalar(expr.ty) || expr.ty.is_void() => drop(this.value(expr)),
-            _ => drop(this.temporary(expr, None, Lifetime::FullExpression)),
+            _ if expr.is_glvalue() => _ = this.place(expr),
+            _ if this.is_scalar(expr.ty) || expr.ty.is_void() => _ = this.value(expr),
+            _ => _ = this.temporary(expr, None, Lifetime::FullExpression),
         });
     }
 

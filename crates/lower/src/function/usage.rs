@@ -72,7 +72,7 @@ impl<'a> Survey<'a> {
         match node {
             Node::Expr(expr) => match &*expr.kind {
                 ExprKind::Load(source) if matches!(*source.kind, ExprKind::Variable(_)) => {}
-                &ExprKind::Variable(variable) => drop(self.usage.needs_memory.insert(variable)),
+                &ExprKind::Variable(variable) => _ = self.usage.needs_memory.insert(variable),
                 _ => self.visit_children(node),
             },
             Node::Stmt(statement) => self.visit_statement(statement),

@@ -56,7 +56,7 @@ impl Lowering<'_> {
         let ty = self.program[parameter].ty;
         match passing {
             Passing::Scalar(..) if self.can_stay_a_value(parameter) => {
-                drop(self.locals.insert(parameter, Local::Value(values[0])))
+                _ = self.locals.insert(parameter, Local::Value(values[0]))
             }
             Passing::Scalar(..) => {
                 let home = self.allocate_variable(parameter);
