@@ -8,7 +8,7 @@ use crate::Listing;
 use std::any::Any;
 use std::ops::{AddAssign, BitOr, BitOrAssign};
 use std::sync::Arc;
-use warpcc_ir::{Function, Symbols};
+use warpcc_ir::{Function, Symbols, Value};
 
 /// How deeply a pass changed a function. Combine two with `|`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -149,20 +149,37 @@ impl Analyses {
 #[derive(Clone, Copy)]
 pub struct Printable {
     pub name: &'static str,
-    pub print: fn(&Function, &Symbols, &mut Analyses) -> String,
+    write: fn(&mut Listing, &mut Analyses),
 }
 
 impl Printable {
     pub const fn of<A: Analysis>() -> Printable {
         Printable {
             name: A::NAME,
-            print: |func, symbols, analyses| {
-                let result = analyses.get::<A>(func, symbols);
-                let mut listing = Listing::new(func, symbols);
-                listing.line(format!("{} of @{}:", A::NAME, symbols[func.id()].name));
-                result.print(&mut listing);
-                listing.finish()
+            write: |listing, analyses| {
+                analyses
+                    .get::<A>(listing.func, listing.symbols)
+                    .print(listing)
             },
         }
+    }
+
+    pub fn print(&self, func: &Function, symbols: &Symbols, analyses: &mut Analyses) -> String {
+        let mut listing = Listing::new(func, symbols);
+        listing.line(format!("{} of @{}:", self.name, symbols[func.id()].name));
+        (self.write)(&mut listing, analyses);
+        listing.finish()
+    }
+
+    /// What the printed text says beside each instruction.
+    pub fn comments(
+        &self,
+        func: &Function,
+        symbols: &Symbols,
+        analyses: &mut Analyses,
+    ) -> Vec<(Value, String)> {
+        let mut listing = Listing::new(func, symbols);
+        (self.write)(&mut listing, analyses);
+        listing.into_comments()
     }
 }

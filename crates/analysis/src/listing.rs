@@ -9,6 +9,7 @@ pub struct Listing<'ir> {
     pub symbols: &'ir Symbols,
     names: Names,
     text: String,
+    comments: Vec<(Value, String)>,
 }
 
 impl<'ir> Listing<'ir> {
@@ -18,6 +19,7 @@ impl<'ir> Listing<'ir> {
             symbols,
             names: Names::new(func),
             text: String::new(),
+            comments: Vec::new(),
         }
     }
 
@@ -29,8 +31,14 @@ impl<'ir> Listing<'ir> {
     /// Adds the function's text, with what `comment` says of each instruction beside it.
     pub fn annotate(&mut self, mut comment: impl FnMut(&Self, Value) -> Option<String>) {
         for line in print::function_lines(self.func, self.symbols) {
-            match line.inst.and_then(|inst| comment(self, inst)) {
-                Some(comment) => self.line(format!("{} ; {comment}", line.text)),
+            match line
+                .inst
+                .and_then(|inst| Some((inst, comment(self, inst)?)))
+            {
+                Some((inst, comment)) => {
+                    self.line(format!("{} ; {comment}", line.text));
+                    self.comments.push((inst, comment));
+                }
                 None => self.line(line.text),
             }
         }
@@ -54,6 +62,11 @@ impl<'ir> Listing<'ir> {
     pub fn values(&self, values: impl IntoIterator<Item = Value>) -> String {
         let names: Vec<String> = values.into_iter().map(|value| self.value(value)).collect();
         format!("[{}]", names.join(", "))
+    }
+
+    /// What `annotate` has said of each instruction.
+    pub fn into_comments(self) -> Vec<(Value, String)> {
+        self.comments
     }
 
     pub fn finish(self) -> String {

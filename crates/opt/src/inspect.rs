@@ -35,6 +35,11 @@ pub(crate) const PASSES: &[Pass] = &[
 /// The analyses that are a part of a pass.
 const OWN_ANALYSES: &[Printable] = &[Printable::of::<CongruenceClasses>()];
 
+/// The function analyses that `print<NAME>` can name.
+pub fn printable_analyses() -> impl Iterator<Item = &'static Printable> + Clone {
+    PRINTABLE.iter().chain(OWN_ANALYSES)
+}
+
 /// The step for `print<name>`.
 pub(crate) fn print_step(name: &str) -> Result<Step, ControlError> {
     if name == CallGraph::NAME {
@@ -45,7 +50,7 @@ pub(crate) fn print_step(name: &str) -> Result<Step, ControlError> {
             "Prints the call graph",
         )));
     }
-    let printables = PRINTABLE.iter().chain(OWN_ANALYSES);
+    let printables = printable_analyses();
     let printable = printables.clone().find(|printable| printable.name == name);
     printable
         .map(|&printable| Step::Print(printable))

@@ -50,6 +50,7 @@ pub mod spaces;
 pub mod util;
 
 pub use context::{Context, Log, ModuleContext};
+pub use inspect::printable_analyses;
 pub use manager::{Event, Unit, optimize, optimize_observed};
 pub use options::{ControlError, OptLevel, Options, Trace};
 pub use pass::{ComponentPass, FunctionPass, Knob, LoopPass, ModulePass, Pass, Run};

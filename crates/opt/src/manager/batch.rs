@@ -64,7 +64,7 @@ impl Runner<'_, '_> {
                 Step::IfChanged(_) => {}
                 Step::Print(analysis) => {
                     let text =
-                        (analysis.print)(&self.job.func, self.batch.symbols, &mut self.analyses);
+                        analysis.print(&self.job.func, self.batch.symbols, &mut self.analyses);
                     self.instruments.report.text += &text;
                 }
                 Step::BottomUp(_) => unreachable!("a batch holds only local steps"),

@@ -4,6 +4,7 @@ mod compare;
 mod compile;
 mod console;
 mod dependencies;
+mod explain;
 mod interrupt;
 mod optimize;
 mod outputs;
@@ -44,6 +45,8 @@ struct Cli {
 enum Command {
     /// Compare each kernel's registers, occupancy and compile time with nvcc's
     Compare(compare::Arguments),
+    /// Write a page that shows what every pass did
+    Explain(explain::Arguments),
     /// Run passes on IR, and print the result
     Opt(optimize::Arguments),
     /// List the optimiser's passes and their controls
@@ -106,6 +109,7 @@ fn dispatch(cli: Cli, console: &mut Console) -> anyhow::Result<()> {
     match cli.command {
         None => compile::run(cli.compile, console),
         Some(Command::Compare(arguments)) => compare::run(&arguments, console),
+        Some(Command::Explain(arguments)) => explain::run(&arguments, console),
         Some(Command::Opt(arguments)) => optimize::run(&arguments, console),
         Some(Command::Passes) => console::print(warpcc::opt::Registry::default().to_string()),
         Some(Command::StandIn(arguments)) => stand_in::lay_out(&arguments),

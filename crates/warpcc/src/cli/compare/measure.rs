@@ -1,6 +1,6 @@
 //! Compiles one file with each compiler, has ptxas measure the results, and pairs the kernels up.
 
-use super::{Arguments, peers};
+use super::peers;
 use anyhow::Context;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -11,11 +11,13 @@ use warpcc_toolkit::{KernelResources, Tool};
 
 const DEFAULT_BLOCK_SIZE: u32 = 256;
 
-pub struct Measurer<'run> {
+pub struct Measurer {
     pub ptxas: Tool,
     pub nvcc: Option<Tool>,
     pub clang: Option<Tool>,
-    pub arguments: &'run Arguments,
+    pub options: Options,
+    /// For occupancy, in place of each kernel's own.
+    pub block_size: Option<u32>,
 }
 
 /// The rows of one file on one architecture. A compiler that fails only leaves its cells empty.
@@ -33,12 +35,12 @@ struct Output {
     kernels: Vec<Kernel>,
 }
 
-impl Measurer<'_> {
+impl Measurer {
     pub fn measure(&self, file: &Path, arch: Arch) -> Measured {
         let options = Options {
             arch,
             threads: Some(std::num::NonZeroUsize::MIN),
-            ..self.arguments.flags.options()
+            ..self.options.clone()
         };
         let mut measured = Measured::default();
         for compiler in Compiler::ALL {
@@ -115,11 +117,7 @@ impl Measurer<'_> {
                         .iter()
                         .find(|kernel| kernel.name == resources.name)
                         .and_then(|kernel| kernel.max_threads);
-                    let block_size = self
-                        .arguments
-                        .block_size
-                        .or(bound)
-                        .unwrap_or(DEFAULT_BLOCK_SIZE);
+                    let block_size = self.block_size.or(bound).unwrap_or(DEFAULT_BLOCK_SIZE);
                     rows.push(Row {
                         file: file.display().to_string(),
                         kernel: resources.name.clone(),

@@ -12,8 +12,8 @@ use measure::{Measured, Measurer};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use warpcc::flags::Flags;
-use warpcc::{Arch, Diagnostic, Source};
-use warpcc_report::{Baseline, Report};
+use warpcc::{Arch, Diagnostic, Options, Source};
+use warpcc_report::{Baseline, Report, Row};
 use warpcc_toolkit::Program;
 
 #[derive(clap::Args)]
@@ -70,11 +70,12 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<()> {
             .clang
             .then(|| interrupt::find(Program::Clang))
             .transpose()?,
-        arguments,
+        options: arguments.flags.options(),
+        block_size: arguments.block_size,
     };
     let mut report = Report::default();
     let mut has_failed = false;
-    for measured in measure_all(&measurer, &files)? {
+    for measured in measure_all(&measurer, &files, &arguments.flags.architectures())? {
         report.rows.extend(measured.rows);
         has_failed |= !measured.failures.is_empty();
         measured
@@ -96,6 +97,21 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<()> {
     } else {
         printed
     }
+}
+
+/// The rows of one file, from whichever peers are installed and can take it.
+pub fn figures_if_available(file: &Path, options: &Options) -> Vec<Row> {
+    let Ok(ptxas) = interrupt::find(Program::Ptxas) else {
+        return Vec::new();
+    };
+    let measurer = Measurer {
+        ptxas,
+        nvcc: interrupt::find(Program::Nvcc).ok(),
+        clang: None,
+        options: options.clone(),
+        block_size: None,
+    };
+    interrupt::deferred(|| measurer.measure(file, options.arch)).rows
 }
 
 /// The files as given, and every `.cu` file under each folder, in order of name.
@@ -132,9 +148,11 @@ fn read_baseline(path: &Path) -> anyhow::Result<Baseline> {
         .with_context(|| format!("cannot use the baseline {}", path.display()))
 }
 
-fn measure_all(measurer: &Measurer, files: &[PathBuf]) -> anyhow::Result<Vec<Measured>> {
-    let flags = &measurer.arguments.flags;
-    let architectures = flags.architectures();
+fn measure_all(
+    measurer: &Measurer,
+    files: &[PathBuf],
+    architectures: &[Arch],
+) -> anyhow::Result<Vec<Measured>> {
     let jobs: Vec<(&PathBuf, Arch)> = files
         .iter()
         .flat_map(|file| architectures.iter().map(move |&arch| (file, arch)))
@@ -148,7 +166,7 @@ fn measure_all(measurer: &Measurer, files: &[PathBuf]) -> anyhow::Result<Vec<Mea
         progress.inc(1);
         measured
     };
-    let pool = thread_pool(flags.options().threads)?;
+    let pool = thread_pool(measurer.options.threads)?;
     let all =
         interrupt::deferred(|| pool.install(|| jobs.par_iter().filter_map(measure).collect()));
     progress.finish_and_clear();

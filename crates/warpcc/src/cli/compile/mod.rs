@@ -3,7 +3,7 @@
 mod arguments;
 mod job;
 
-pub use arguments::Arguments;
+pub use arguments::{Arguments, named_after};
 
 use crate::console::{self, Console, Reported};
 use crate::{interrupt, outputs, stand_in};

@@ -1,0 +1,72 @@
+# `make test` needs only Rust. docs/development.md describes the other targets.
+
+PEERS := .peers
+WHEELS := nvidia-cuda-nvcc==13.0.88 nvidia-nvvm==13.0.88 nvidia-cuda-crt==13.0.88 \
+	nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85 nvidia-cuda-nvrtc==13.0.88 \
+	nvidia-cuda-cuobjdump==13.2.86 nvidia-cuda-nvdisasm==13.2.86 nvidia-curand==10.4.0.35
+TOOLS := target/tools
+PAGE := crates/explain/web
+FUZZ_SECONDS := 600
+
+.PHONY: build test golden peers lint test-page test-clients bench bench-scaling bench-install fuzz-parsers
+
+build:
+	cargo build --release
+
+test:
+	cargo build --workspace --all-targets
+	cargo test --workspace --no-fail-fast -- $(FILTER)
+
+golden:
+	WARPCC_UPDATE_GOLDEN=1 cargo test --workspace --test whole -- kernels::golden::kernels
+
+peers: $(PEERS)/installed
+
+$(PEERS)/installed:
+	python3 -m pip install --quiet --upgrade --target $(PEERS) $(WHEELS)
+	touch $@
+
+$(TOOLS)/installed: tests/clients/requirements.txt
+	python3 -m venv $(TOOLS)
+	$(TOOLS)/bin/pip install --quiet --requirement $<
+	touch $@
+
+$(PAGE)/node_modules: $(PAGE)/package-lock.json
+	cd $(PAGE) && npm ci --no-audit --no-fund
+	touch $@
+
+lint: $(TOOLS)/installed $(PAGE)/node_modules
+	for workspace in . tests/clients tests/fuzz; do (cd $$workspace && cargo fmt --all --check) || exit 1; done
+	cargo clippy --workspace --all-targets -- -D warnings
+	cargo clippy -p warpcc --no-default-features -- -D warnings
+	cargo clippy --manifest-path tests/fuzz/Cargo.toml --target-dir target -- -D warnings
+	$(TOOLS)/bin/ruff check .
+	$(TOOLS)/bin/ruff format --check .
+	$(TOOLS)/bin/mypy
+	$(TOOLS)/bin/shellcheck .ci/run $$(git ls-files '*.sh')
+	cd $(PAGE) && npm run --silent lint
+
+test-page: $(PAGE)/node_modules
+	cargo build --workspace
+	cd $(PAGE) && npm test
+
+test-clients: $(TOOLS)/installed peers
+	cargo build --workspace
+	PATH="$(CURDIR)/$(TOOLS)/bin:$$PATH" pytest -q tests/clients
+
+bench:
+	cargo build --release -p warpcc -p warpcc-bench
+	target/release/warpcc-bench peers kernels $(FOLDER)
+
+bench-scaling:
+	cargo build --release -p warpcc -p warpcc-bench
+	target/release/warpcc-bench scaling $(FILTER)
+
+bench-install: $(TOOLS)/installed
+	cargo build --release -p warpcc -p warpcc-bench
+	folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT && \
+		PATH="$(CURDIR)/$(TOOLS)/bin:$$PATH" tests/clients/install.sh release "$$folder" && \
+		target/release/warpcc-bench builds kernels/saxpy.cu "$$folder"/*/bin/warpcc
+
+fuzz-parsers:
+	tests/fuzz/run.sh $(FUZZ_SECONDS)

@@ -1,0 +1,66 @@
+//! The compile-time benchmarks. Every figure that they print is a ratio within one run, or a share of it.
+
+mod axes;
+mod nvrtc;
+mod peers;
+mod phases;
+mod process;
+mod scaling;
+
+use clap::Parser;
+use std::path::PathBuf;
+
+#[derive(Parser)]
+enum Benchmark {
+    /// Time warpcc beside nvcc, clang and a warm NVRTC, and show where its time goes
+    Peers {
+        /// Folders of .cu files
+        #[arg(required = true)]
+        folders: Vec<PathBuf>,
+    },
+    /// Measure time and memory at 1, 10 and 100 times the usual size of each kind of input
+    Scaling {
+        /// Only the axes whose names hold this
+        #[arg(default_value = "")]
+        filter: String,
+    },
+    /// Time other warpcc programs, such as installed ones, against the one beside this benchmark
+    Builds {
+        kernel: PathBuf,
+        programs: Vec<PathBuf>,
+    },
+}
+
+fn main() -> anyhow::Result<()> {
+    let warpcc =
+        std::env::current_exe()?.with_file_name(format!("warpcc{}", std::env::consts::EXE_SUFFIX));
+    match Benchmark::parse() {
+        Benchmark::Peers { folders } => folders.iter().try_for_each(|folder| {
+            let files = sources_in(folder)?;
+            peers::compare(&warpcc, &files)?;
+            phases::report(&files)
+        }),
+        Benchmark::Scaling { filter } => scaling::report(&warpcc, &filter),
+        Benchmark::Builds { kernel, programs } => programs.iter().try_for_each(|program| {
+            let [ours, theirs] =
+                [&warpcc, program].map(|program| process::compile(program, &[], &kernel, 200));
+            println!(
+                "{}: {:.2} times the time of the checkout's build",
+                program.display(),
+                theirs?.seconds / ours?.seconds
+            );
+            Ok(())
+        }),
+    }
+}
+
+fn sources_in(folder: &PathBuf) -> anyhow::Result<Vec<PathBuf>> {
+    let entries = walkdir::WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .collect::<Result<Vec<_>, _>>()?;
+    let paths = entries.into_iter().map(walkdir::DirEntry::into_path);
+    Ok(paths
+        .filter(|path| path.extension().is_some_and(|extension| extension == "cu"))
+        .collect())
+}

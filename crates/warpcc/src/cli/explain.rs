@@ -1,0 +1,84 @@
+//! `warpcc explain`: compiles a file while a timeline watches, and writes the page.
+
+use crate::compile::named_after;
+use crate::console::Console;
+use crate::{compare, outputs};
+use std::path::PathBuf;
+use warpcc::flags::Flags;
+use warpcc::opt::{Pipeline, Registry, optimize_observed};
+use warpcc::{CompileError, Options, Source, Unit};
+use warpcc_explain::{Page, SourceFile, Timeline, ptx_places};
+
+#[derive(clap::Args)]
+#[command(args_override_self = true)]
+pub struct Arguments {
+    /// A CUDA file, or IR in a .ll file
+    file: PathBuf,
+    /// Write the page here [default: STEM.html in the current folder]
+    #[arg(short, long, value_name = "FILE")]
+    output_file: Option<PathBuf>,
+    /// Do not ask ptxas and nvcc for registers and occupancy
+    #[arg(long)]
+    no_peers: bool,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<()> {
+    console.hides_warnings = arguments.flags.disable_warnings;
+    let (source, options) = (
+        outputs::open_source(&arguments.file)?,
+        arguments.flags.options(),
+    );
+    let (mut page, mut unit) = warpcc::on_large_stack(|| record(&source, &options))?;
+    console.show(&unit.diagnostics);
+    if !arguments.no_peers && !source.is_in_memory() {
+        page.figures = compare::figures_if_available(&source.path, &options);
+    }
+    let output = arguments
+        .output_file
+        .clone()
+        .unwrap_or_else(|| named_after(&arguments.file, None, "html"));
+    unit.dependencies.push(source.path);
+    outputs::write(&output, page.to_html().as_bytes(), &unit.dependencies)
+}
+
+fn record(source: &Source, options: &Options) -> Result<(Page, Unit), CompileError> {
+    let mut unit = Unit::read(source, options)?;
+    let input_ir = unit.llvm_text();
+    let file_texts = (0..)
+        .zip(&unit.module.symbols.files)
+        .map(|(index, name)| SourceFile {
+            name: name.clone(),
+            text: unit.source_text(index).unwrap_or_default().to_owned(),
+        });
+    let files: Vec<SourceFile> = file_texts.collect();
+
+    let registry = Registry::default();
+    let mut optimizer = unit.optimizer_options(&registry)?;
+    optimizer.enable_all_remarks();
+    optimizer.sources = files.iter().map(|file| file.text.as_str().into()).collect();
+    let mut timeline = Timeline::new(&unit.module, warpcc::demangle);
+    let pipeline = Pipeline::new(&registry, &optimizer)?;
+    optimize_observed(&mut unit.module, &pipeline, &optimizer, &mut |event| {
+        timeline.observe(event)
+    });
+
+    let (optimized_ir, ptx) = (unit.llvm_text(), unit.emit()?.ptx);
+    unit.options.line_info = true;
+    let ptx_places = ptx_places(&ptx, &unit.emit()?.ptx);
+    let settings = format!("{}, -{}", options.arch, options.level);
+    let page = Page {
+        title: source.name(),
+        settings,
+        files,
+        timeline,
+        input_ir,
+        optimized_ir,
+        ptx,
+        ptx_places,
+        profile: Vec::new(),
+        figures: Vec::new(),
+    };
+    Ok((page, unit))
+}

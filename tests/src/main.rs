@@ -1,0 +1,30 @@
+//! Tests of warpcc as a whole. `make test FILTER=TEXT` runs those whose names hold the text.
+//!
+//! Each module lists its tests in a function `trials`. A test that needs a peer, such as ptxas,
+//! is reported as ignored when the peer is absent, unless `WARPCC_REQUIRE_PEERS` is set.
+
+mod cases;
+mod command_line;
+mod compare;
+mod explain;
+mod failures;
+mod kernels;
+mod library;
+mod nvcc_agreement;
+mod simulate;
+mod support;
+
+fn main() {
+    let suites = [
+        cases::trials,
+        command_line::trials,
+        compare::trials,
+        explain::trials,
+        failures::trials,
+        kernels::trials,
+        library::trials,
+        nvcc_agreement::trials,
+    ];
+    let trials = suites.into_iter().flat_map(|suite| suite()).collect();
+    libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit();
+}
