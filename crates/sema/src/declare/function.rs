@@ -120,11 +120,11 @@ impl Sema<'_> {
         self.in_scope(scope, |sema| {
             let ty = sema.function_type(&syntax, base)?;
             let function = match sema.previous_function(name, ty, &syntax) {
-                Some(previous) => previous,
+                Some(previous) => sema.require_same_result(previous, ty, written.span)?,
                 None if written.is_qualified() => fail!(
                     written.span,
-                    "no declaration of `{}` has these parameters",
-                    sema.show(name)
+                    "`{}` was not declared with these parameters",
+                    sema.session.sources.text_of(written.span)
                 ),
                 None => sema.introduce_function(name, ty, &syntax)?,
             };
@@ -196,6 +196,31 @@ impl Sema<'_> {
                 };
                 (is_ours && is_same && !is_overload).then_some(old)
             })
+    }
+
+    fn require_same_result(
+        &self,
+        previous: FunctionId,
+        ty: Type,
+        span: Span,
+    ) -> Checked<FunctionId> {
+        let Function {
+            declared_type,
+            span: declared_at,
+            ..
+        } = self.program[previous];
+        if declared_type == ty
+            || self.types().is_unknown(declared_type)
+            || self.types().is_unknown(ty)
+        {
+            return Ok(previous);
+        }
+        let error = error!(
+            span,
+            "`{}` was declared with another result type",
+            self.show_signature(previous)
+        );
+        Err(noted(error, declared_at, "the earlier declaration is here"))
     }
 
     /// Whether two function types differ at most in their results.
@@ -313,17 +338,8 @@ impl Sema<'_> {
             ExecutionSpace::Host
         };
         let space = syntax.attributes().space().unwrap_or(usual_space);
-        let result = self
-            .types()
-            .signature(ty)
-            .map_or(Type::VOID, |signature| signature.result);
-        if space == ExecutionSpace::Kernel && !result.is_void() && result != Type::AUTO {
-            fail!(
-                span,
-                "kernel `{}` must return `void`, not `{}`",
-                self.show(name),
-                self.show(result)
-            );
+        if space == ExecutionSpace::Kernel {
+            self.check_kernel_declaration(name, ty, syntax.attributes(), span)?;
         }
         let id = self.bare_function(name, parent, ty, span);
         let linkage = self.linkage_in(parent, modifiers.is_static);
@@ -354,6 +370,35 @@ impl Sema<'_> {
             Inlining::Default
         };
         Ok(id)
+    }
+
+    fn check_kernel_declaration(
+        &self,
+        name: Name,
+        ty: Type,
+        attributes: Attributes,
+        span: Span,
+    ) -> Checked<()> {
+        let signature = self
+            .types()
+            .signature(ty)
+            .expect("a function has a function type");
+        let takes_rvalue = signature
+            .parameters
+            .iter()
+            .any(|&it| matches!(self.types().kind(it), TypeKind::RvalueReference(_)));
+        let fault = match signature.result {
+            _ if attributes.is_device || attributes.is_host => {
+                "cannot also be `__device__` or `__host__`".to_owned()
+            }
+            _ if signature.is_variadic => "cannot take `...`".to_owned(),
+            _ if takes_rvalue => "cannot take an rvalue reference".to_owned(),
+            result if !result.is_void() && result != Type::AUTO => {
+                format!("must return `void`, not `{}`", self.show(result))
+            }
+            _ => return Ok(()),
+        };
+        fail!(span, "kernel `{}` {fault}", self.show(name))
     }
 
     /// Adds what one declaration says to what is known of `id`.

@@ -34,13 +34,19 @@ impl Sema<'_> {
         init: &ast::InitDeclarator,
     ) -> Checked<Option<VariableId>> {
         let modifiers = specifiers.modifiers;
-        let is_shared = Attributes::of(specifiers, &init.declarator).is_shared;
+        let storage = Attributes::of(specifiers, &init.declarator).storage();
+        let is_shared = storage == Some(Storage::Shared);
         if self.is_in_block() && !modifiers.is_extern {
             let variable = self.new_variable(specifiers, base, &init.declarator)?;
             let name = identifier_of(&init.declarator)?;
             self.declare_unique(name, Entity::Variable(variable))?;
             let is_automatic = !modifiers.is_static && !modifiers.is_thread_local && !is_shared;
-            if is_automatic {
+            if is_automatic && storage.is_some() {
+                fail!(
+                    name.span,
+                    "a local variable in device or constant memory must be `static`"
+                );
+            } else if is_automatic {
                 self.program[variable].storage = Storage::Automatic;
             } else {
                 self.program[variable].discriminator = self.next_discriminator(
@@ -81,6 +87,13 @@ impl Sema<'_> {
             self.declare_unique(name, Entity::Variable(variable))?;
         }
         let modifiers = specifiers.modifiers;
+        if self.program[variable].storage == Storage::Shared && init.initializer.is_some() {
+            fail!(
+                name.span,
+                "`__shared__` variable `{}` cannot have an initialiser",
+                self.show(variable)
+            );
+        }
         let is_only_declared = modifiers.is_extern
             || self.cx.implies_extern
             || (self.cx.access.is_some() && !modifiers.is_inline && !modifiers.is_constexpr);

@@ -10,6 +10,10 @@ use crate::template::WrittenArgument;
 impl Sema<'_> {
     pub(super) fn check_sizeof(&mut self, operand: &ast::TypeOrExpr, span: Span) -> Checked<Expr> {
         let (ty, _) = self.queried(operand)?;
+        // As in GNU C; but a template must still be able to tell that `void` is incomplete.
+        if ty.is_void() && self.cx.function.is_some() {
+            return Ok(self.size_constant(1, span));
+        }
         self.checked_size_of(ty, span)
             .map(|size| self.size_constant(size, span))
     }

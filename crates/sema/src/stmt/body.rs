@@ -287,6 +287,19 @@ impl Sema<'_> {
         let result = self.program.signature(function).result;
         match operand {
             None if result.is_void() => Ok(None),
+            None if self.types().is_scalar(result) => {
+                if !self.cx.is_host {
+                    self.report(&Diagnostic::warning(
+                        span,
+                        format!("`{}` should return a value", self.show(function)),
+                    ));
+                }
+                Ok(Some(Expr::prvalue(
+                    ExprKind::Zero,
+                    result.unqualified(),
+                    span,
+                )))
+            }
             None => fail!(
                 span,
                 "`{}` must return a value of type `{}`",

@@ -334,8 +334,8 @@ impl Sema<'_> {
             }
             None if written.is_qualified() => fail!(
                 written.span,
-                "no declaration of `{}` has these parameters",
-                self.show(name)
+                "`{}` was not declared with these parameters",
+                self.session.sources.text_of(written.span)
             ),
             None => {
                 let id = self.new_template(template);
