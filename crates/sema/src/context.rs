@@ -123,7 +123,17 @@ impl Sema<'_> {
     }
 
     pub(crate) fn in_new_block<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
-        let scope = self.new_scope(ScopeKind::Block, self.cx.place.scope);
+        // A block that has declared nothing so far is left out of the chain of scopes, so that
+        // lookups do not slow down along a thousand `else if`s.
+        let current = &self.scopes[self.cx.place.scope];
+        let is_bare = current.kind == ScopeKind::Block
+            && current.names.is_empty()
+            && current.nominated.is_empty();
+        let parent = current
+            .parent
+            .filter(|_| is_bare)
+            .unwrap_or(self.cx.place.scope);
+        let scope = self.new_scope(ScopeKind::Block, parent);
         self.in_scope(scope, check)
     }
 
