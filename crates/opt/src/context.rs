@@ -2,7 +2,7 @@
 
 use crate::{Message, Options, Remark, RemarkKind, Report};
 use warpcc_analysis::Analyses;
-use warpcc_ir::{Function, Symbols, Value};
+use warpcc_ir::{FuncId, Function, Symbols, Value};
 
 /// The surroundings of a function pass or a loop pass.
 pub struct Context<'run> {
@@ -18,6 +18,14 @@ pub struct Context<'run> {
 pub struct ModuleContext<'run> {
     pub options: &'run Options,
     pub log: Log<'run>,
+    pub(crate) changed_bodies: &'run mut Option<Vec<FuncId>>,
+}
+
+impl ModuleContext<'_> {
+    /// Says that no other body has changed, so that the passes which follow may skip the others.
+    pub fn changed_only(&mut self, functions: Vec<FuncId>) {
+        *self.changed_bodies = Some(functions);
+    }
 }
 
 /// Where a pass tells what it did. What the user did not ask for costs one test.

@@ -3,13 +3,20 @@
 //! `cargo test -p warpcc-opt --test passes sroa/` runs one folder.
 
 mod check;
+mod manager;
+mod referee;
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use std::{fs, path::Path, process::ExitCode};
 use warpcc_opt::{Options, Pipeline, Registry, RemarkKind, Report, optimize};
 
 fn main() -> ExitCode {
-    let mut trials = Vec::new();
+    let mut trials: Vec<Trial> = manager::trials().collect();
+    for passes in ["instsimplify", "instcombine", "reassociate", "bdce", "sccp"] {
+        trials.push(Trial::test(format!("{passes}/random expressions"), || {
+            referee::check(passes)
+        }));
+    }
     find_tests(
         &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/passes"),
         "",

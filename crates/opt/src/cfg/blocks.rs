@@ -5,6 +5,9 @@ use crate::combine::simplify::sole_phi_input;
 use smallvec::SmallVec;
 use warpcc_ir::{Block, Function, Op, Value};
 
+/// Each edit of a join's edges or phis searches them all, so a wider one is left as it is.
+const JOIN_WIDTH_LIMIT: usize = 512;
+
 /// Appends the block that `block` jumps to, if nothing else leads there.
 pub(super) fn absorb_successor(simplifier: &mut Simplifier, block: Block) -> bool {
     let func = &mut *simplifier.func;
@@ -40,6 +43,7 @@ pub(super) fn bypass_empty(simplifier: &mut Simplifier, block: Block) -> bool {
         })
     };
     let can_bypass = !shapes_a_loop
+        && func.predecessors(target).len() <= JOIN_WIDTH_LIMIT
         && func.phis(block).all(is_only_for_target)
         && predecessors
             .iter()

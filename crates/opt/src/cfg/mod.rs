@@ -24,7 +24,7 @@ use warpcc_ir::{Block, Function, Symbols, Value};
 const MAX_ITERATIONS: Knob = Knob {
     name: "simplifycfg-max-iterations",
     default: 100,
-    description: "the most sweeps over a function",
+    description: "The most sweeps over a function",
 };
 
 pub(crate) const PASSES: &[Pass] = &[Pass::new(

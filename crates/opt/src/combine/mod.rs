@@ -35,7 +35,7 @@ use warpcc_ir::{BinaryOp, Builder, Flags, Function, Int, Op, Symbols, Type, Valu
 const MAX_ITERATIONS: Knob = Knob {
     name: "instcombine-max-iterations",
     default: 1000,
-    description: "the most rewrites, for each instruction that the function has",
+    description: "The most rewrites, for each instruction that the function has",
 };
 
 pub(crate) const PASSES: &[Pass] = &[

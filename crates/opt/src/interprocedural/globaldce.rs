@@ -35,6 +35,7 @@ pub fn run(module: &mut Module, context: &mut ModuleContext) -> Changed {
             "variables removed"
         });
     }
+    context.changed_only(Vec::new());
     Changed::instructions_if(live.len() < all.len())
 }
 

@@ -7,12 +7,18 @@
 
 use super::callers::Callers;
 use crate::{
-    Changed, ModuleContext,
+    Changed, Knob, ModuleContext,
     scalar::sccp::{Lattice, Solution},
 };
 use cranelift_entity::SecondaryMap;
 use std::collections::{BTreeMap, BTreeSet};
 use warpcc_ir::{FuncId, Function, Module, Op};
+
+pub(super) const MAX_ITERATIONS: Knob = Knob {
+    name: "ipsccp-max-iterations",
+    default: 32,
+    description: "The most rounds, each carrying facts across one more call; past them nothing is changed",
+};
 
 /// What crosses the boundary of a closed function.
 #[derive(Clone, Default)]
@@ -39,13 +45,17 @@ pub fn run(module: &mut Module, context: &mut ModuleContext) -> Changed {
         propagation.open(module, id);
     }
     let mut solutions = BTreeMap::new();
-    while !propagation.pending.is_empty() {
+    for _ in 0..context.options.knob(&MAX_ITERATIONS) {
         for func in std::mem::take(&mut propagation.pending)
             .into_iter()
             .filter_map(|id| module.body(id))
         {
             solutions.insert(func.id(), propagation.solve(func));
         }
+    }
+    if !propagation.pending.is_empty() {
+        context.log.count("times given up");
+        return Changed::Nothing;
     }
     let mut changed = Changed::Nothing;
     for (id, solution) in solutions {

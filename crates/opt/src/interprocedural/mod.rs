@@ -26,6 +26,11 @@ pub(crate) const PASSES: &[Pass] = &[
     )
     .from_level(OptLevel::O0),
     Pass::new(
+        "inline-single-calls",
+        Run::Module(inline::single_calls::run),
+        "Inlines and removes each function that has only one call",
+    ),
+    Pass::new(
         "inline",
         Run::Component(inline::run),
         "Replaces calls by the bodies of their callees",
@@ -47,6 +52,7 @@ pub(crate) const PASSES: &[Pass] = &[
         Run::Module(ipsccp::run),
         "Propagates constants through parameters and results",
     )
+    .with_knobs(&[ipsccp::MAX_ITERATIONS])
     .from_level(OptLevel::O2),
     Pass::new(
         "globalopt",

@@ -91,11 +91,7 @@ impl Manager<'_, '_> {
                         },
                     ),
                 ] => self.run_module_pass(pass, *run),
-                batch => {
-                    let functions: Vec<FuncId> =
-                        self.module.definitions().map(Function::id).collect();
-                    self.run_batch(batch, &functions);
-                }
+                batch => self.run_batch(batch, &self.defined_functions()),
             }
         }
     }
@@ -126,32 +122,62 @@ impl Manager<'_, '_> {
     }
 
     fn run_module_pass(&mut self, pass: &Pass, run: ModulePass) {
-        let options = self.instruments.options;
+        let (options, changed_bodies) = (self.instruments.options, &mut None);
         let changed = self.instruments.run(
             pass,
             self.module,
             |module| Unit::Module(module),
-            |module, log| run(module, &mut ModuleContext { options, log }),
+            |module, log| {
+                run(
+                    module,
+                    &mut ModuleContext {
+                        options,
+                        log,
+                        changed_bodies,
+                    },
+                )
+            },
         );
-        let functions: Vec<FuncId> = self.module.definitions().map(Function::id).collect();
-        self.record(&functions, changed);
+        self.record(
+            &self.defined_functions(),
+            changed,
+            changed_bodies.as_deref(),
+        );
     }
 
     fn run_component_pass(&mut self, pass: &Pass, run: ComponentPass, members: &[FuncId]) {
-        let options = self.instruments.options;
+        let (options, changed_bodies) = (self.instruments.options, &mut None);
         let changed = self.instruments.run(
             pass,
             &mut (&mut *self.module, members),
             |(module, members)| Unit::Component(module, members),
-            |(module, members), log| run(module, members, &mut ModuleContext { options, log }),
+            |(module, members), log| {
+                run(
+                    module,
+                    members,
+                    &mut ModuleContext {
+                        options,
+                        log,
+                        changed_bodies,
+                    },
+                )
+            },
         );
-        self.record(members, changed);
+        self.record(members, changed, changed_bodies.as_deref());
     }
 
-    fn record(&mut self, functions: &[FuncId], changed: Changed) {
-        for &id in functions {
+    /// Unless the pass has said which bodies it changed, all that it saw count as changed.
+    fn record(&mut self, seen: &[FuncId], changed: Changed, changed_bodies: Option<&[FuncId]>) {
+        for &id in seen {
+            self.histories[id].record(Changed::Nothing);
+        }
+        for &id in changed_bodies.unwrap_or(seen) {
             self.histories[id].record(changed);
         }
+    }
+
+    fn defined_functions(&self) -> Vec<FuncId> {
+        self.module.definitions().map(Function::id).collect()
     }
 
     /// The bodies leave the module for the while, so that each can be lent to a thread.

@@ -9,7 +9,8 @@ pub(super) const STANDARD: &str = "
     sroa, early-cse, simplifycfg, instcombine
 
     # Inlining ends the escape of the variables that were passed by reference.
-    bottom-up(inline, if-changed(sroa, simplifycfg, instcombine), tailcallelim)
+    inline-single-calls
+    bottom-up(inline, sroa, simplifycfg, instcombine, tailcallelim)
     always-inline
     globaldce
 

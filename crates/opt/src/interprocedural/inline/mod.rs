@@ -11,6 +11,7 @@
 
 mod cost;
 mod scopes;
+pub mod single_calls;
 mod splice;
 
 use crate::{Changed, Knob, Log, ModuleContext, OptLevel, Options};
@@ -21,19 +22,19 @@ use warpcc_ir::{Constant, FuncId, Function, Inlining, Module, Op, Symbol, Symbol
 const THRESHOLD: Knob = Knob {
     name: "inline-threshold",
     default: 450,
-    description: "the greatest cost that is inlined (100 at -O1, 225 at -O2); if set, it holds at -O3 too",
+    description: "The greatest cost that is inlined (100 at -O1, 225 at -O2); if set, it holds at -O3 too",
 };
 
 const GROWTH_BUDGET: Knob = Knob {
     name: "inline-growth-budget",
     default: 50_000,
-    description: "at -O3, how many instructions a function takes in before the threshold applies",
+    description: "At -O3, how many instructions a function takes in before the threshold applies",
 };
 
 const MAX_ITERATIONS: Knob = Knob {
     name: "inline-max-iterations",
     default: 4,
-    description: "the most rounds, each for the calls through pointers that the last one made direct",
+    description: "The most rounds, each for the calls through pointers that the last one made direct",
 };
 
 pub(super) const KNOBS: &[Knob] = &[THRESHOLD, GROWTH_BUDGET, MAX_ITERATIONS];

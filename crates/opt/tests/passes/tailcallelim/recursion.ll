@@ -15,16 +15,16 @@ done:
 
 define i32 @factorial(i32 %n) {
 entry:
-  ; CHECK: %0 = phi i32 [ 1, %entry ], [ %product, %again ]
+  ; CHECK: %r = phi i32 [ 1, %entry ], [ %product, %again ]
   %is_done = icmp eq i32 %n, 0
   br i1 %is_done, label %done, label %again
 again:
   %less = add i32 %n, -1
   %r = call i32 @factorial(i32 %less)
-  %product = mul nsw i32 %n, %r ; CHECK: %product = mul i32 %1, %0
+  %product = mul nsw i32 %n, %r ; CHECK: %product = mul i32 %n.1, %r
   ret i32 %product
 done:
-  ret i32 1                    ; CHECK: mul i32 %0, 1
+  ret i32 1                    ; CHECK: mul i32 %r, 1
 }
 
 define i32 @not_associative(i32 %n) {
