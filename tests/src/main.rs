@@ -8,6 +8,7 @@ mod command_line;
 mod compare;
 mod explain;
 mod failures;
+mod instances;
 mod kernels;
 mod library;
 mod nvcc_agreement;
@@ -21,6 +22,7 @@ fn main() {
         compare::trials,
         explain::trials,
         failures::trials,
+        instances::trials,
         kernels::trials,
         library::trials,
         nvcc_agreement::trials,

@@ -121,9 +121,7 @@ pub struct Sema<'a> {
     host_uses: Vec<FunctionId>,
 
     // What went wrong.
-    failed_host_calls: Vec<(Name, Box<Diagnostic>)>,
-    /// The declarations and statements of host code that could not be checked.
-    skipped: Vec<(Span, Diagnostic)>,
+    host_log: host::HostLog,
     reported: FxHashSet<(Span, String)>,
     /// The error of the first limit that was exceeded.
     exceeded_limit: Option<Box<Diagnostic>>,
@@ -186,8 +184,7 @@ impl<'a> Sema<'a> {
             explicit_instances: Default::default(),
             used_by_host: Default::default(),
             host_uses: Default::default(),
-            failed_host_calls: Default::default(),
-            skipped: Default::default(),
+            host_log: Default::default(),
             reported: Default::default(),
             exceeded_limit: None,
         }
@@ -256,15 +253,15 @@ impl<'a> Sema<'a> {
                 format!("it is declared by `#include <{header}>`"),
             );
         }
-        let missing: Vec<String> = self
+        let missing: indexmap::IndexSet<String> = self
             .directives
             .missing_headers
             .iter()
             .map(|header| format!("<{}>", header.name))
             .collect();
-        match &missing[..] {
+        match &Vec::from_iter(missing)[..] {
             [] => error,
-            _ => noted(
+            missing => noted(
                 error,
                 Span::NONE,
                 format!(

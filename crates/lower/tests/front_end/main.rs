@@ -1,6 +1,7 @@
 //! The front end from outside: source text in; symbols, IR text or rendered errors out.
 
 mod constants;
+mod host;
 mod layout;
 mod lowering;
 mod names;

@@ -27,6 +27,12 @@ impl Sema<'_> {
                 given.push(self.check_member_initializer(class, initializer)?);
             }
         }
+        if self.cx.is_host {
+            // What was not understood has been read for its uses, and is no part of the class.
+            given.retain(|(part, value)| {
+                *part != Subobject::Base(class) || value.ty != Type::UNKNOWN
+            });
+        }
         match &given[..] {
             [(Subobject::Base(target), value)] if *target == class => {
                 Ok(vec![(InitializerTarget::Whole, value.clone())])
@@ -58,7 +64,15 @@ impl Sema<'_> {
                 self.initialize(self.program[field].ty, initializer, span)?,
             ));
         }
-        let mut ty = self.resolve_named_type(&written.name, Want::TypeOrNamespace)?;
+        let mut ty = match self.resolve_named_type(&written.name, Want::TypeOrNamespace) {
+            Err(_) if self.cx.is_host => {
+                return Ok((
+                    Subobject::Base(class),
+                    self.absorb(initializer.operands(), span),
+                ));
+            }
+            ty => ty?,
+        };
         let bases = || {
             self.program[class]
                 .bases
@@ -184,7 +198,9 @@ impl Sema<'_> {
         let Field {
             ty, span, class, ..
         } = self.program[field];
+        let is_host = self.cx.is_host;
         Some(self.at(place, |sema| {
+            (sema.cx.is_host, sema.cx.allows_unknown_types) = (is_host, is_host);
             sema.cx.this_type = Some(sema.program[class].ty);
             sema.nested(span, |sema| {
                 let initializer = sema.check_initializer(Some(&written))?;

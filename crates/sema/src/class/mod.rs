@@ -235,6 +235,15 @@ impl Sema<'_> {
             Ok(alignment) => self.program[class].requested_alignment = alignment,
             Err(error) => self.spoil(class, error),
         }
+        for attribute in &written.attributes {
+            if let ast::AttributeKind::Unavailable(reason) = &attribute.kind {
+                let reason = format!("`{}` {reason}", self.show(class));
+                self.spoil(
+                    class,
+                    Box::new(Diagnostic::unsupported(attribute.span, reason)),
+                );
+            }
+        }
         let name = written
             .name
             .as_ref()

@@ -65,9 +65,24 @@ impl Sema<'_> {
         initializer: Initializer,
         span: Span,
     ) -> Checked<Expr> {
-        if self.cx.is_host && ty.unqualified() == Type::UNKNOWN {
-            return Ok(self.absorb(initializer.operands(), span));
+        if !self.cx.is_host {
+            return self.initialize_known(ty, initializer, span);
         }
+        // Host code needs only the type of what is initialised.
+        let operands = initializer.operands().to_vec();
+        let known = (ty.unqualified() != Type::UNKNOWN)
+            .then(|| self.initialize_known(ty, initializer, span));
+        Ok(known
+            .and_then(Result::ok)
+            .unwrap_or_else(|| self.absorb(&operands, span)))
+    }
+
+    fn initialize_known(
+        &mut self,
+        ty: Type,
+        initializer: Initializer,
+        span: Span,
+    ) -> Checked<Expr> {
         if let Some(class) = self.types().class(ty) {
             self.require_complete(ty, span)?;
             self.require_concrete(class, span)?;

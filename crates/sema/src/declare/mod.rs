@@ -255,7 +255,7 @@ impl Sema<'_> {
         if self.cx.function.is_none() && (is_needed || (is_device && is_own_code)) {
             self.report(&error);
         } else if !is_device && !self.cx.place.is_library {
-            self.skipped.push((span, (*error).clone()));
+            self.host_log.note_skipped(span, error.clone());
         }
         let hides_others = is_device || self.is_in_block() || self.cx.place.is_library;
         let failure = Rc::new(Failure {

@@ -338,16 +338,18 @@ impl Sema<'_> {
                 );
             }
         }
-        let value = match self.initialize(ty, initializer, span) {
-            // Host code needs only the variable's type.
-            Err(_) if self.cx.is_host => Expr::unknown(span),
-            result => result?,
-        };
+        let value = self.initialize(ty, initializer, span)?;
         if self.types().is_array(ty) && self.types().is_array(value.ty) {
             ty = value.ty.with(ty.qualifiers());
         }
         let value = self.extend_temporaries(&value, self.types().is_reference(ty));
-        let destructor = self.destructor_of(ty, span)?;
+        let destructor = self.destructor_of(ty, span).or_else(|error| {
+            if self.cx.is_host {
+                Ok(None)
+            } else {
+                Err(error)
+            }
+        })?;
         let variable = &mut self.program[variable];
         (variable.ty, variable.destructor) = (ty, destructor);
         variable.initializer =
@@ -463,7 +465,7 @@ impl Sema<'_> {
             if let Err(error) =
                 sema.check_variable_initializer(copy, definition.initializer.as_ref())
             {
-                sema.skipped.push((span, *error));
+                sema.host_log.note_skipped(span, error);
             }
         });
     }

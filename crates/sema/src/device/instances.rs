@@ -3,7 +3,6 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::expr::Overloads;
 use crate::prelude::*;
 use crate::template::flattened;
 
@@ -28,8 +27,12 @@ impl Sema<'_> {
                     "an argument of `{}` depends on a header that is not read, or on a value that is not constant",
                     self.show(function)
                 );
-                self.failed_host_calls
-                    .push((self.program[function].name, self.with_chain(error)));
+                self.report_missed(
+                    self.program[function].name,
+                    span,
+                    &self.with_chain(error),
+                    true,
+                );
                 self.used_by_host.seen.remove(&function);
             }
             Function {
@@ -44,18 +47,6 @@ impl Sema<'_> {
                     }
                 }
             }
-        }
-    }
-
-    /// Remembers that host code named `overloads` and we could not tell which it meant.
-    pub(crate) fn note_unresolved(&mut self, overloads: &Overloads, error: &Diagnostic) {
-        let is_plain_kernel =
-            |entity: &Entity| matches!(entity, Entity::Function(_)) && self.is_kernel(entity);
-        let loses_nothing =
-            !overloads.functions.is_empty() && overloads.functions.iter().all(is_plain_kernel);
-        if self.cx.is_host && !self.cx.is_unevaluated && !loses_nothing {
-            self.failed_host_calls
-                .push((overloads.name, self.with_chain(Box::new(error.clone()))));
         }
     }
 

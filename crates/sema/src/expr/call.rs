@@ -14,7 +14,8 @@ impl Sema<'_> {
     ) -> Checked<Expr> {
         let arguments = self.check_operands(arguments)?;
         let call = self.call_written(callee, &arguments, span);
-        if call.is_err() && self.cx.is_host {
+        if let (Err(error), true) = (&call, self.cx.is_host) {
+            self.host_log.note_skipped(callee.span, error.clone());
             return Ok(self.absorb(&arguments, span));
         }
         call
@@ -34,7 +35,7 @@ impl Sema<'_> {
                 Err(error) => {
                     let ty = self
                         .resolve_named_type(name, Want::Anything)
-                        .map_err(|_| self.failed_call(name, error))?;
+                        .map_err(|_| error)?;
                     return self.construct(ty, Initializer::Direct(arguments.to_vec()), span);
                 }
             },
@@ -80,13 +81,6 @@ impl Sema<'_> {
         self.call_operand(&callee, arguments, span)
     }
 
-    fn failed_call(&mut self, name: &ast::Name, error: Box<Diagnostic>) -> Box<Diagnostic> {
-        if let (true, Ok(name)) = (self.cx.is_host, self.lookup_name(&name.last)) {
-            self.failed_host_calls.push((name, error.clone()));
-        }
-        error
-    }
-
     fn call_operand(
         &mut self,
         callee: &Operand,
@@ -118,7 +112,12 @@ impl Sema<'_> {
     }
 
     /// Calls a pointer to a function, or an object.
-    fn call_value(&mut self, callee: Expr, arguments: &[Operand], span: Span) -> Checked<Expr> {
+    pub(super) fn call_value(
+        &mut self,
+        callee: Expr,
+        arguments: &[Operand],
+        span: Span,
+    ) -> Checked<Expr> {
         if self.types().is_class(callee.ty) {
             let name = Name::Operator("()");
             let functions = self.members_of(&callee, name, span)?;
@@ -192,6 +191,7 @@ impl Sema<'_> {
         arguments: &[Operand],
         span: Span,
     ) -> Checked<FunctionId> {
+        self.host_log.note_settled(overloads);
         // With one candidate, converting the arguments tells whatever ranking them would.
         if let (&[Entity::Function(only)], None) =
             (&overloads.functions[..], &overloads.template_arguments)
@@ -361,9 +361,7 @@ impl Sema<'_> {
         self.check_operands(configuration)?;
         let arguments = self.check_operands(arguments)?;
         let callee = match &kernel.kind {
-            ast::ExprKind::Name(name) => self
-                .check_name(name, true)
-                .map_err(|error| self.failed_call(name, error))?,
+            ast::ExprKind::Name(name) => self.check_name(name, true)?,
             _ => self.check_operand(kernel)?,
         };
         if let Operand::Overloads(overloads) = callee {
@@ -391,7 +389,6 @@ impl Sema<'_> {
                 Err(error) => self.note_unresolved(&overloads, &error),
             }
         }
-        self.absorb(&arguments, span);
         Ok(Expr::prvalue(ExprKind::Unknown, Type::VOID, span))
     }
 }

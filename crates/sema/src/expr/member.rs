@@ -100,9 +100,8 @@ impl Sema<'_> {
         let name = self.lookup_name(&written.last)?;
         let Some(class) = self.types().class(object.ty) else {
             self.uses.unknown += u32::from(object.ty == Type::UNKNOWN);
-            if let (true, Name::Identifier(_)) = (self.cx.is_host, name) {
-                self.failed_host_calls
-                    .push((name, error!(span, "the type of this object is not known")));
+            if object.ty == Type::UNKNOWN {
+                fail!(span, "the type of this object is not known");
             }
             fail!(
                 written.span,

@@ -136,10 +136,12 @@ impl Sema<'_> {
         span: Span,
         unknown: impl FnOnce(Span) -> T,
     ) -> Checked<T> {
-        if result.is_err() && self.cx.is_host {
-            Ok(unknown(span))
-        } else {
-            result
+        match result {
+            Err(error) if self.cx.is_host => {
+                self.host_log.note_skipped(span, error);
+                Ok(unknown(span))
+            }
+            result => result,
         }
     }
 
@@ -181,13 +183,28 @@ impl Sema<'_> {
     pub(crate) fn absorb(&mut self, operands: &[Operand], span: Span) -> Expr {
         for operand in operands {
             match operand {
-                Operand::Value(_) => {}
+                Operand::Value(value) => self.call_with_unknowns(value),
                 Operand::List(list) => _ = self.absorb(&list.elements, span),
                 Operand::Overloads(overloads) => _ = self.resolve_alone(overloads),
                 Operand::Designated(_, value) => _ = self.absorb(std::slice::from_ref(value), span),
             }
         }
         Expr::unknown(span)
+    }
+
+    /// If `callee` is a generic lambda of host code, something unknown is about to call it.
+    fn call_with_unknowns(&mut self, callee: &Expr) {
+        let closure = self
+            .types()
+            .class(callee.ty)
+            .filter(|class| self.closures.contains_key(class));
+        let pattern = closure
+            .and_then(|class| self.program[class].closure_signature)
+            .filter(|&it| self.types().is_dependent(it));
+        if let Some(signature) = pattern.and_then(|it| self.types().signature(it)) {
+            let arguments = vec![Expr::unknown(callee.span).into(); signature.parameters.len()];
+            _ = self.call_value(callee.clone(), &arguments, callee.span);
+        }
     }
 
     pub(crate) fn show_operand(&self, operand: &Operand) -> String {
@@ -306,6 +323,9 @@ impl Sema<'_> {
                 operand,
             } => self.check_delete(*is_global, *is_array, operand, span),
             Written::Statements(statements) => self.check_statement_expression(statements, span),
+            Written::Throw(Some(thrown)) if self.cx.is_host => {
+                self.check_expr(thrown).map(|_| Expr::unknown(span))
+            }
             Written::Throw(_) => fail!(span, "device code cannot throw exceptions"),
             Written::Typeid(_) => fail!(span, "device code cannot use `typeid`"),
             Written::PackExpansion(_) => fail!(span, "a pack can be expanded only in a list"),

@@ -70,18 +70,19 @@ impl Sema<'_> {
         name: Name,
         written: &ast::Name,
     ) -> Checked<Overloads> {
-        let template_arguments = written
-            .last
-            .arguments
-            .as_ref()
-            .map(|arguments| self.written_arguments(arguments))
-            .transpose()?;
-        Ok(Overloads {
+        let mut overloads = Overloads {
             functions: found.entities,
-            template_arguments,
             is_qualified: written.is_qualified(),
             ..Overloads::named(name, written.span)
-        })
+        };
+        if let Some(arguments) = &written.last.arguments {
+            let arguments = self
+                .written_arguments(arguments)
+                .inspect_err(|error| self.note_unresolved(&overloads, error))?;
+            overloads.template_arguments = Some(arguments);
+            self.note_named(&overloads);
+        }
+        Ok(overloads)
     }
 
     /// In `Base::member`, the object is first converted to the class that is named.
@@ -289,7 +290,7 @@ impl Sema<'_> {
         if let (Some(reason), false) = (&self.functions[function].unavailable, self.cx.is_host) {
             fail!(span, "`{}` {reason}", self.show(function));
         }
-        if self.may_be_deleted(function) {
+        if !self.cx.is_host && self.may_be_deleted(function) {
             self.function_body(function);
             if let Some(reason) = self.functions[function].errors.first() {
                 return Err(noted(
@@ -414,6 +415,7 @@ impl Sema<'_> {
 
     fn function_value(&mut self, overloads: &Overloads, function: FunctionId) -> Checked<Expr> {
         let span = overloads.span;
+        self.host_log.note_settled(overloads);
         self.use_function(function, span)?;
         match self.program[function] {
             Function {

@@ -14,13 +14,26 @@ use warpcc_preprocess::{Token, TokenKind};
 use crate::declare::FunctionSyntax;
 use crate::prelude::*;
 
+/// Names that follow one of these and `::` are not the user's.
+const FOREIGN_NAMESPACES: &[&str] = &["std", "thrust", "cub", "boost"];
+
+/// A marked name that is called, launched or given template arguments.
+pub(super) struct Use {
+    pub name: Symbol,
+    pub span: Span,
+    /// Whether `<` or `<<<` follows.
+    pub has_angle: bool,
+}
+
 pub(super) struct Marks {
+    pub templates: FxHashSet<TemplateId>,
     pub kernels: FxHashSet<Symbol>,
-    /// The names of all marked templates, kernels included.
+    /// The names of all marked templates, and of their member functions that mention one.
     pub names: FxHashSet<Symbol>,
-    pub file: TokenRange,
+    /// In the order of their spans.
+    uses: Vec<Use>,
     /// The position in the file of each mention of a marked name, in order.
-    pub mentions: Vec<usize>,
+    mentions: Vec<usize>,
     /// The position from which a marked template can be used without being named.
     hidden_from: Option<usize>,
 }
@@ -42,21 +55,44 @@ impl Marks {
         let names_of = |ids: &[TemplateId]| -> FxHashSet<Symbol> {
             ids.iter().filter_map(|&id| identifier(sema, id)).collect()
         };
-        let names = names_of(&marked);
+        let mut names = names_of(&marked);
+        let is_class = |&&id: &&TemplateId| sema.program[id].kind == TemplateKind::Class;
+        let class_tokens = marked
+            .iter()
+            .filter(is_class)
+            .flat_map(|&id| &sema.templates[id].tokens);
+        let mut members: FxHashSet<Symbol> = class_tokens
+            .flat_map(|tokens| functions_mentioning(tokens.tokens(), &names))
+            .collect();
+        let is_member = |&&id: &&TemplateId| matches!(sema.program[id].parent, Parent::Class(_));
+        members.extend(
+            marked
+                .iter()
+                .filter(is_member)
+                .filter_map(|&id| identifier(sema, id)),
+        );
+        names.extend(&members);
         let is_mention = |(_, token): &(usize, &Token)| {
             token.kind == TokenKind::Identifier && names.contains(&token.symbol)
         };
-        let mentions = file
+        let mentions: Vec<usize> = file
             .tokens()
             .iter()
             .enumerate()
             .filter(is_mention)
             .map(|(position, _)| position)
             .collect();
+        let mut uses: Vec<Use> = mentions
+            .iter()
+            .filter_map(|&position| use_at(sema, file.tokens(), position, &members))
+            .collect();
+        uses.sort_by_key(|it| it.span.start);
         let mut marks = Marks {
+            templates: marked.iter().copied().collect(),
+            uses,
             kernels: names_of(&kernels),
             names,
-            file: file.clone(),
+
             mentions,
             hidden_from: None,
         };
@@ -72,6 +108,11 @@ impl Marks {
             .chain(marks.first_stray_mention(sema, &marked))
             .min();
         Some(marks)
+    }
+
+    pub fn uses_within(&self, span: Span) -> &[Use] {
+        let first_from = |offset| self.uses.partition_point(|it| it.span.start < offset);
+        &self.uses[first_from(span.start)..first_from(span.end.max(span.start))]
     }
 
     /// Whether a marked template may be used by something that does not name it.
@@ -159,6 +200,66 @@ fn templates_leading_to(
         next += 1;
     }
     marked
+}
+
+/// The use that the marked name at `position` seems to be.
+fn use_at(
+    sema: &Sema<'_>,
+    tokens: &[Token],
+    position: usize,
+    members: &FxHashSet<Symbol>,
+) -> Option<Use> {
+    use TokenKind::{Arrow, ColonColon, Dot, LeftParen, Less, LessLess, LessLessLess};
+    let Token {
+        symbol: name, span, ..
+    } = tokens[position];
+    let is_ours = match tokens[..position] {
+        [
+            ..,
+            Token {
+                kind: Dot | Arrow, ..
+            },
+        ] => members.contains(&name),
+        [
+            ..,
+            qualifier,
+            Token {
+                kind: ColonColon, ..
+            },
+        ] => !FOREIGN_NAMESPACES.contains(&&sema.session.names[qualifier.symbol]),
+        _ => true,
+    };
+    let next = tokens.get(position + 1)?.kind;
+    let has_angle = matches!(next, Less | LessLess | LessLessLess);
+    (is_ours && (has_angle || next == LeftParen)).then_some(Use {
+        name,
+        span,
+        has_angle,
+    })
+}
+
+/// The member functions among `tokens` whose bodies mention one of `names`.
+fn functions_mentioning(tokens: &[Token], names: &FxHashSet<Symbol>) -> Vec<Symbol> {
+    let mut found = Vec::new();
+    let (mut function, mut open_braces) = (None, 0_usize);
+    for pair in tokens.windows(2) {
+        match (pair[0].kind, function) {
+            (TokenKind::Identifier, None) if pair[1].kind == TokenKind::LeftParen => {
+                function = Some(pair[0].symbol)
+            }
+            (TokenKind::Identifier, Some(function))
+                if open_braces > 0 && names.contains(&pair[0].symbol) =>
+            {
+                found.push(function)
+            }
+            (TokenKind::LeftBrace, Some(_)) => open_braces += 1,
+            (TokenKind::RightBrace, _) if open_braces > 1 => open_braces -= 1,
+            (TokenKind::RightBrace, _) => (function, open_braces) = (None, 0),
+            (TokenKind::Semicolon, _) if open_braces == 0 => function = None,
+            _ => {}
+        }
+    }
+    found
 }
 
 fn identifier(sema: &Sema<'_>, template: TemplateId) -> Option<Symbol> {

@@ -1,8 +1,13 @@
-//! Tells the user of each kernel that nvcc would emit and we do not. None may be lost in silence.
+//! Makes sure that no kernel which nvcc would emit is lost in silence.
+//!
+//! Host code is checked with errors swallowed, so the checker keeps a log of what it gave up on
+//! and of the names that it reached. A marked name in the first and not in the second is a loss.
 
+use rustc_hash::FxHashSet;
 use warpcc_preprocess::{Token, TokenKind};
 
 use super::marking::Marks;
+use crate::expr::Overloads;
 use crate::prelude::*;
 
 /// The parts of thrust that launch no kernel.
@@ -17,56 +22,154 @@ const HOST_ONLY_THRUST: &[&str] = &[
     "tuple",
 ];
 
-impl Sema<'_> {
-    /// Reports the marked names in host code that the checker had to give up on.
-    pub(super) fn report_missed_launches(&mut self, marks: &Marks) {
-        let tokens = marks.file.tokens();
-        let mut uses: Vec<Token> = marks
-            .mentions
+/// What has happened in host code since the log was last settled.
+#[derive(Default)]
+pub(crate) struct HostLog {
+    /// The declarations, statements and expressions that could not be checked.
+    skipped: Vec<(Span, Box<Diagnostic>)>,
+    reached: Vec<(Symbol, Span)>,
+    /// Names of templates, until it is settled which instance each means.
+    unsettled: Vec<Overloads>,
+    unresolved: Vec<(Overloads, Box<Diagnostic>)>,
+}
+
+impl HostLog {
+    pub fn note_skipped(&mut self, span: Span, reason: Box<Diagnostic>) {
+        self.skipped.push((span, reason));
+    }
+
+    pub fn note_reached(&mut self, name: Name, span: Span) {
+        if let Name::Identifier(name) = name {
+            self.reached.push((name, span));
+        }
+    }
+
+    pub fn note_settled(&mut self, overloads: &Overloads) {
+        if let Some(index) = self
+            .unsettled
             .iter()
-            .filter(|&&at| is_use(tokens, at))
-            .map(|&at| tokens[at])
-            .collect();
-        uses.sort_by_key(|token| token.span.start);
-        for (span, reason) in std::mem::take(&mut self.skipped) {
-            let first = uses.get(uses.partition_point(|token| token.span.start < span.start));
-            if let Some(token) = first.filter(|token| token.span.start < span.end) {
+            .rposition(|it| it.span == overloads.span && it.name == overloads.name)
+        {
+            self.unsettled.remove(index);
+        }
+    }
+}
+
+impl Sema<'_> {
+    fn is_in_running_host_code(&self) -> bool {
+        self.cx.is_host && !self.cx.is_unevaluated
+    }
+
+    /// Notes that host code wrote `f<arguments>`. Even if what it is passed to is unknown, as
+    /// `cudaFuncSetAttribute` is, that uses the instance.
+    pub(crate) fn note_named(&mut self, overloads: &Overloads) {
+        if self.is_in_running_host_code()
+            && overloads.template_arguments.is_some()
+            && !overloads.functions.is_empty()
+        {
+            self.host_log.unsettled.push(overloads.clone());
+        }
+    }
+
+    /// Notes that host code named `overloads` and we could not tell which it meant.
+    pub(crate) fn note_unresolved(&mut self, overloads: &Overloads, error: &Diagnostic) {
+        if self.is_in_running_host_code() {
+            let reason = self.with_chain(Box::new(error.clone()));
+            self.host_log.note_settled(overloads);
+            self.host_log.unresolved.push((overloads.clone(), reason));
+        }
+    }
+
+    /// Empties the log, and reports each use of a marked template that it shows was missed.
+    pub(super) fn settle_host_log(&mut self, marks: &Marks) {
+        for overloads in std::mem::take(&mut self.host_log.unsettled) {
+            _ = self.with(
+                |cx| cx.is_host = true,
+                |sema| sema.resolve_alone(&overloads),
+            );
+        }
+        let HostLog {
+            skipped,
+            reached,
+            unresolved,
+            ..
+        } = std::mem::take(&mut self.host_log);
+        let reached = reached
+            .into_iter()
+            .filter(|(name, _)| marks.names.contains(name));
+        let reached = reached.flat_map(|(name, span)| {
+            marks
+                .uses_within(span)
+                .iter()
+                .filter(move |it| it.name == name)
+        });
+        let mut accounted_for: FxHashSet<_> = reached.map(|it| (it.name, it.span)).collect();
+        for (overloads, reason) in unresolved {
+            let is_marked = |entity: &Entity| matches!(entity, Entity::Template(id) if marks.templates.contains(id));
+            let named = marks
+                .uses_within(overloads.span)
+                .iter()
+                .find(|it| overloads.name == Name::Identifier(it.name));
+            // Without `<`, a call that fits nothing of the user's is probably one of `std::`.
+            let is_certain = named.is_none_or(|it| it.has_angle);
+            let fits_call =
+                |entity: &Entity| is_marked(entity) && (is_certain || !self.is_kernel(entity));
+            if overloads.functions.iter().any(fits_call) {
                 self.report_missed(
-                    token.symbol,
-                    token.span,
+                    overloads.name,
+                    overloads.span,
                     &reason,
-                    marks.kernels.contains(&token.symbol),
+                    is_certain && named.is_some(),
                 );
             }
         }
-        for (name, reason) in std::mem::take(&mut self.failed_host_calls) {
-            if let Name::Identifier(name) = name
-                && marks.names.contains(&name)
+        for (span, reason) in skipped {
+            for missed in marks
+                .uses_within(span)
+                .iter()
+                .filter(|it| accounted_for.insert((it.name, it.span)))
             {
-                self.report_missed(name, reason.span, &reason, true);
+                let is_kernel = marks.kernels.contains(&missed.name);
+                if missed.has_angle || !is_kernel {
+                    self.report_missed(
+                        Name::Identifier(missed.name),
+                        missed.span,
+                        &reason,
+                        is_kernel,
+                    );
+                }
             }
         }
     }
 
     /// It is an error if a kernel is surely lost, unless the user has taken charge of instances.
-    fn report_missed(&mut self, name: Symbol, span: Span, reason: &Diagnostic, is_certain: bool) {
+    pub(crate) fn report_missed(
+        &mut self,
+        name: Name,
+        span: Span,
+        reason: &Diagnostic,
+        is_certain: bool,
+    ) {
         let message = format!(
             "cannot work out which kernels this use of `{}` instantiates",
             self.show(name)
         );
         let is_error = is_certain && self.options.instantiate.is_empty();
-        let diagnostic = if is_error {
+        let mut diagnostic = if is_error {
             Diagnostic::error(span, message)
         } else {
             Diagnostic::warning(span, message)
         };
+        let place = if reason.span == span {
+            Span::NONE
+        } else {
+            reason.span
+        };
+        diagnostic = diagnostic.with_note(place, reason.message.clone());
+        diagnostic.notes.extend(reason.notes.iter().cloned());
         let advice =
             "name each instance on the command line, as in `--instantiate 'kernel<float, 256>'`";
-        self.report(
-            &diagnostic
-                .with_note(reason.span, reason.message.clone())
-                .with_note(Span::NONE, advice),
-        );
+        self.report(&diagnostic.with_note(Span::NONE, advice));
     }
 
     /// Host calls of thrust and cub make nvcc emit kernels from those libraries' own headers.
@@ -90,12 +193,4 @@ impl Sema<'_> {
             self.report(&Diagnostic::warning(library.span.to(member.span), message));
         }
     }
-}
-
-/// Whether the name at `position` is called, launched or given template arguments.
-fn is_use(tokens: &[Token], position: usize) -> bool {
-    use TokenKind::{LeftParen, Less, LessLess, LessLessLess};
-    tokens
-        .get(position + 1)
-        .is_some_and(|next| matches!(next.kind, LeftParen | Less | LessLess | LessLessLess))
 }

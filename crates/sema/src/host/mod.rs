@@ -24,6 +24,7 @@ use warpcc_source::FileOrigin;
 
 use crate::prelude::*;
 use marking::Marks;
+pub(crate) use missed::HostLog;
 
 impl Sema<'_> {
     /// Instantiates the kernel templates that the command line and the host code of `file` use,
@@ -50,10 +51,11 @@ impl Sema<'_> {
                 self.check_host_initializer(variable);
             }
         }
+        self.settle_host_log(&marks);
         // Checking a function can define more: the members of its local classes.
         let mut next = 0;
         loop {
-            self.check_used_host_functions();
+            self.check_used_host_functions(&marks);
             let Some(&function) = self.defined_functions.get(next) else {
                 break;
             };
@@ -63,14 +65,13 @@ impl Sema<'_> {
                 .as_ref()
                 .is_some_and(|it| marks.concern(&it.syntax))
             {
-                self.check_host_function(function);
+                self.check_host_function(function, &marks);
             }
         }
-        self.report_missed_launches(&marks);
     }
 
     /// Checks each instance that host code has used, and those that they use.
-    fn check_used_host_functions(&mut self) {
+    fn check_used_host_functions(&mut self, marks: &Marks) {
         while !self.host_uses.is_empty() {
             for function in std::mem::take(&mut self.host_uses) {
                 // An ordinary function counts whether it is used or not, so its marks decide.
@@ -78,18 +79,19 @@ impl Sema<'_> {
                     .find_definition(function)
                     .is_some_and(|it| !it.place.is_instance);
                 if !is_ordinary {
-                    self.check_host_function(function);
+                    self.check_host_function(function, marks);
                 }
             }
         }
     }
 
-    fn check_host_function(&mut self, function: FunctionId) {
+    fn check_host_function(&mut self, function: FunctionId, marks: &Marks) {
         if matches!(
             self.program[function].space,
             ExecutionSpace::Host | ExecutionSpace::HostDevice
         ) {
             self.check_as_host(function);
+            self.settle_host_log(marks);
         }
     }
 

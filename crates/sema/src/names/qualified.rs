@@ -191,6 +191,9 @@ impl Sema<'_> {
         let Some(entity) = found.first() else {
             return Err(self.undeclared(qualifier, name, span));
         };
+        if self.cx.is_host && !matches!(entity, Entity::Failed(_)) {
+            self.host_log.note_reached(name, span);
+        }
         if found.is_ambiguous {
             fail!(
                 span,

@@ -5,7 +5,7 @@ use crate::class::Synthesized;
 use crate::context::Context;
 use crate::convert::Initializer;
 use crate::declare::{FunctionSource, FunctionSyntax, Progress};
-use crate::device::{Use, uses_in_body};
+
 use crate::prelude::*;
 
 impl Sema<'_> {
@@ -53,15 +53,11 @@ impl Sema<'_> {
         }
         if self.is_host_only(function) {
             self.function_body(function);
-        } else if self.functions[function].synthesized.is_some() {
-            let uses = self
-                .function_body(function)
-                .map_or(Vec::new(), |body| uses_in_body(&self.program, &body));
-            for (used, span) in uses {
-                if let Use::Function(callee) = used {
-                    self.note_host_use(callee, span);
-                }
-            }
+        } else if let (Some(kind), Parent::Class(class)) = (
+            self.functions[function].synthesized,
+            self.program[function].parent,
+        ) {
+            _ = self.synthesized_body(class, function, kind, true);
         } else if let Some(FunctionSource { syntax, place }) = self.find_definition(function) {
             // An `auto` result must come from the reading that device code would see.
             _ = self.result_type(function, Span::NONE);
@@ -87,6 +83,17 @@ impl Sema<'_> {
 
     fn write_body(&mut self, class: ClassId, function: FunctionId, kind: Synthesized) {
         self.functions[function].progress = Progress::Underway;
+        let body = self.synthesized_body(class, function, kind, false);
+        self.keep(function, body.map_err(|error| vec![*error]));
+    }
+
+    fn synthesized_body(
+        &mut self,
+        class: ClassId,
+        function: FunctionId,
+        kind: Synthesized,
+        is_host: bool,
+    ) -> Checked<Body> {
         let place = Place {
             scope: self.classes[class].scope,
             horizon: u32::MAX,
@@ -94,11 +101,11 @@ impl Sema<'_> {
             ..Place::default()
         };
         let span = self.program[function].span;
-        let body = self.at(place, |sema| {
+        self.at(place, |sema| {
             sema.enter_function(function);
+            sema.cx.is_host = is_host;
             sema.nested(span, |sema| sema.synthesize(class, function, kind))
-        });
-        self.keep(function, body.map_err(|error| vec![*error]));
+        })
     }
 
     fn check_and_keep(&mut self, function: FunctionId, syntax: &FunctionSyntax) {

@@ -60,7 +60,7 @@ impl Sema<'_> {
 
     fn statement_failed(&mut self, error: Box<Diagnostic>, span: Span) {
         if self.cx.is_host {
-            self.skipped.push((span, *error));
+            self.host_log.note_skipped(span, error);
         } else {
             let error = self.with_chain(error);
             self.body.errors.push(*error);

@@ -44,9 +44,7 @@ impl Parser<'_> {
 
     /// Makes a class or enum usable in the rest of the declaration that defines it.
     fn declare_tag(&mut self, name: Option<&Name>) {
-        if let Some(name) = name.and_then(Name::as_identifier)
-            && self.kind_of(name) != NameKind::TypeTemplate
-        {
+        if let Some(name) = name.and_then(Name::as_identifier) {
             self.declare(name, NameKind::Type);
         }
     }

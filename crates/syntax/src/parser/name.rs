@@ -151,7 +151,7 @@ impl Parser<'_> {
     }
 
     /// The kind of an unqualified name.
-    pub(super) fn kind_of(&mut self, identifier: Symbol) -> NameKind {
+    fn kind_of(&mut self, identifier: Symbol) -> NameKind {
         let local = self.locals.get(&identifier).copied();
         local.unwrap_or_else(|| self.look_up(false, &[], identifier))
     }

@@ -1,0 +1,10 @@
+// As much of thrust::host_vector as host code needs to pass its elements to a kernel template.
+#pragma once
+#include <warpcc/host_only.h>
+
+namespace thrust {
+template <class T, class Allocator = void> struct WARPCC_HOST_ONLY host_vector {
+    WARPCC_VECTOR_MEMBERS(host_vector)
+    WARPCC_ELEMENT_ACCESS
+};
+}

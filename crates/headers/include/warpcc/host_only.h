@@ -1,0 +1,40 @@
+// Marks a class that exists only to give host expressions their types, so that a launch such as
+// `kernel<<<1, 32>>>(values.data())` can deduce its template arguments. Device code cannot use the
+// class, and in host code a member that is not declared here is simply unknown.
+#pragma once
+#include <stddef.h>
+
+#define WARPCC_HOST_ONLY __attribute__((unavailable("exists only on the host")))
+
+// What vectors of every kind have, apart from access to their elements.
+#define WARPCC_VECTOR_MEMBERS(Name)                              \
+    typedef T value_type;                                        \
+    typedef size_t size_type;                                    \
+    template <class... Arguments> __host__ Name(Arguments&&...); \
+    __host__ size_t size() const;                                \
+    __host__ bool empty() const;
+
+#define WARPCC_ELEMENT_ACCESS                      \
+    __host__ T* data();                            \
+    __host__ const T* data() const;                \
+    __host__ T& operator[](size_t);                \
+    __host__ const T& operator[](size_t) const;    \
+    __host__ T& at(size_t);                        \
+    __host__ const T& at(size_t) const;            \
+    __host__ T& front();                           \
+    __host__ const T& front() const;               \
+    __host__ T& back();                            \
+    __host__ const T& back() const;                \
+    __host__ __warpcc::iterator<T> begin();        \
+    __host__ __warpcc::iterator<T> end();          \
+    __host__ __warpcc::iterator<const T> begin() const; \
+    __host__ __warpcc::iterator<const T> end() const;
+
+namespace __warpcc {
+template <class T> struct WARPCC_HOST_ONLY iterator {
+    __host__ T& operator*() const;
+    __host__ T* operator->() const;
+    __host__ iterator& operator++();
+    __host__ bool operator!=(const iterator&) const;
+};
+}

@@ -1,0 +1,93 @@
+//! What the user is told when host code hides a kernel's template arguments.
+
+use warpcc_lower::{Options, Stage};
+
+use crate::{check_error, errors_of, linux, lower, run};
+
+const KERNEL: &str = "#include <list>\ntemplate <class T> __global__ void clear(T* data) {}\n";
+
+fn messages(host: &str) -> String {
+    errors_of(&run(&format!("{KERNEL}{host}"), &linux(), Stage::Ir))
+}
+
+#[test]
+fn an_unknown_template_argument_is_an_error_with_a_way_out() {
+    let expected = "\
+test.cu:3:36: error: cannot work out which kernels this use of `clear` instantiates
+  3 | void run(std::list<float*>& all) { clear<<<1, 1>>>(all.front()); }
+";
+    let found = messages("void run(std::list<float*>& all) { clear<<<1, 1>>>(all.front()); }");
+    assert!(found.starts_with(expected), "{found}");
+    assert!(found.contains("--instantiate"), "{found}");
+}
+
+#[test]
+fn naming_the_instance_is_the_way_out() {
+    let source =
+        format!("{KERNEL}void run(std::list<float*>& all) {{ clear<<<1, 1>>>(all.front()); }}");
+    let options = Options {
+        instantiate: vec!["clear<float>".to_owned()],
+        ..linux()
+    };
+    assert!(
+        lower(&source, &options)
+            .to_string()
+            .contains("@_Z5clearIfEvPT_(")
+    );
+}
+
+#[test]
+fn no_launch_is_lost_in_silence() {
+    for host in [
+        "template <class T> void reset(T* data) { clear<<<1, 1>>>(data); } void run() { reset(mystery()); }",
+        "API void CALLBACK run(float* data) { clear<<<1, 1>>>(data); }",
+        "void run(float* data) { if constexpr (MYSTERY) clear<<<1, 1>>>(data); }",
+        "void run(float* data) { FOR_EACH(x, y) { clear<<<1, 1>>>(data); } }",
+        "void run(float* data) { auto f = [&mystery, data] { clear<<<1, 1>>>(data); }; }",
+        "void run(float* data) { clear<std::list<int>::value_type><<<1, 1>>>(nullptr); }",
+        "void run() { std::visit([](auto* data) { clear<<<1, 1>>>(data); }, mystery); }",
+    ] {
+        check_error(
+            &format!("{KERNEL}{host}"),
+            "error: cannot work out which kernels",
+        );
+    }
+}
+
+#[test]
+fn a_member_of_an_unknown_object_may_launch() {
+    let found = messages(
+        "template <class T> struct Job { void start() { clear<<<1, 1>>>((T*)0); } };
+         void run(std::list<Job<int>>& jobs) { jobs.front().start(); jobs.clear(); }",
+    );
+    assert!(
+        found.contains("warning: cannot work out which kernels this use of `start`"),
+        "{found}"
+    );
+    assert!(!found.contains("`clear`"), "{found}");
+}
+
+#[test]
+fn host_code_that_leads_to_no_kernel_template_is_not_read() {
+    assert_eq!(
+        messages("void run() { this is ++ not C++; } Mystery<int> object(1 +);"),
+        ""
+    );
+}
+
+#[test]
+fn thrust_is_warned_of_once() {
+    let found = messages("void run() { thrust::sort(a, b); thrust::reduce(a, b); }");
+    assert_eq!(
+        found.matches("the kernels that thrust launches").count(),
+        1,
+        "{found}"
+    );
+}
+
+#[test]
+fn device_code_cannot_use_a_host_container() {
+    let source = "#include <vector>\nstruct Mesh { std::vector<int> faces; int count; };\n\
+                  __global__ void draw(Mesh* mesh) { mesh->count = 0; }";
+    check_error(source, "exists only on the host");
+}
