@@ -38,9 +38,11 @@ pub enum Convention {
     Private,
 }
 
-/// The IR parameters are `this`, then the address of an indirect result, then the arguments.
+/// The IR parameters are `this`, then the address of an indirect result, then the arguments,
+/// then the address of a buffer with the arguments for `...`.
 pub struct FunctionAbi {
     pub has_this: bool,
+    pub is_variadic: bool,
     pub result: Passing,
     pub parameters: SmallVec<[Passing; 4]>,
 }
@@ -59,6 +61,7 @@ impl FunctionAbi {
             .collect();
         FunctionAbi {
             has_this,
+            is_variadic: signature.is_variadic,
             result: result_passing(program, signature.result, convention),
             parameters,
         }
@@ -91,6 +94,7 @@ impl FunctionAbi {
                 Passing::Indirect => signature.params.push(pointer),
             }
         }
+        signature.params.extend(self.is_variadic.then_some(pointer));
         signature
     }
 }

@@ -25,13 +25,17 @@ impl Preprocessor<'_> {
     /// The next token that is not a macro use.
     #[inline]
     pub fn next_expanded(&mut self) -> Token {
+        // The space before a macro goes to whatever comes next, even if the macro is empty.
+        let mut spacing = 0;
         loop {
-            let token = self.next_unexpanded();
+            let mut token = self.next_unexpanded();
+            token.flags |= spacing;
             let is_macro =
                 self.macros.state(token.symbol) == MacroState::Defined && token.is_word();
             if !is_macro || token.has(flag::NEVER_EXPANDS) || !self.expand(token) {
                 return token;
             }
+            spacing = token.flags & flag::SPACING;
         }
     }
 

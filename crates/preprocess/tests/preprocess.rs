@@ -80,6 +80,10 @@ fn a_macro_does_not_expand_inside_itself() {
 #[test]
 fn arguments_expand_unless_pasted_or_quoted() {
     check(
+        "#define E\n#define s(a) #a\n#define x(a) s(a)\nx(a E+b)",
+        "\"a +b\"",
+    );
+    check(
         "#define N 4\n#define cat(a, b) a##b\n#define via(a, b) cat(a, b)\ncat(v, N) via(v, N) cat(,) cat(,x) cat(<,<)",
         "vN v4 x <<",
     );

@@ -49,6 +49,12 @@ impl Lowering<'_> {
                     .intrinsic(Intrinsic::Assume, ir::Type::Void, &[condition]);
             }
             (Builtin::AssumeAligned, [pointer, ..]) => return Some(self.value(pointer)),
+            (Builtin::VariableArguments, _) if self.abi.is_variadic => {
+                return self.builder.func.params().last().copied();
+            }
+            (Builtin::VariableArguments, _) => {
+                self.error("`va_start` needs a function whose parameters end in `...`")
+            }
             (Builtin::Unreachable, _) => self.enter_dead_code(),
             (Builtin::Trap, _) => {
                 self.build().intrinsic(Intrinsic::Trap, ir::Type::Void, &[]);
@@ -80,24 +86,8 @@ impl Lowering<'_> {
         None
     }
 
-    /// The driver's `vprintf` takes the values in a buffer, each at its natural alignment.
     fn printf(&mut self, format: &Expr, arguments: &[Expr]) -> Value {
-        let format = self.value(format);
-        let (mut values, mut size) = (Vec::new(), 0_u64);
-        for argument in arguments {
-            let offset = size.next_multiple_of(self.program.align_of(argument.ty));
-            size = offset + self.program.size_of(argument.ty);
-            values.push((offset, argument));
-        }
-        let mut buffer = self.zero_value(Type::NULLPTR);
-        if size > 0 {
-            let packed = self.allocate_bytes(size, Align::of_bytes(8));
-            for (offset, argument) in values {
-                let slot = self.offset(packed, offset as i64);
-                self.initialize(argument, slot);
-            }
-            buffer = packed.pointer;
-        }
+        let (format, buffer) = (self.value(format), self.pack_arguments(arguments));
         let signature = ir::Signature::new(&[ir::Type::PTR, ir::Type::PTR], &[ir::Type::I32]);
         let vprintf = self.module.external_function("vprintf", signature);
         self.build().emit(

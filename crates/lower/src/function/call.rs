@@ -149,24 +149,46 @@ impl Lowering<'_> {
                 .unwrap_or_else(|| self.allocate(signature.result));
             operands.push(self.generic(result));
         }
-        for (index, argument) in site.arguments.iter().enumerate() {
+        let (named, extra) = site
+            .arguments
+            .split_at(abi.parameters.len().min(site.arguments.len()));
+        for (index, (argument, passing)) in named.iter().zip(&abi.parameters).enumerate() {
             let destructor = site
                 .argument_destructors
                 .iter()
                 .find(|&&(position, _)| position == index);
-            match abi.parameters.get(index) {
-                Some(passing) => self.pass(
-                    argument,
-                    signature.parameters[index],
-                    passing,
-                    destructor.map(|it| it.1),
-                    &mut operands,
-                ),
-                // Device code has no `va_arg`, so nothing can read what goes to `...`.
-                None => self.effects(argument),
-            }
+            self.pass(
+                argument,
+                signature.parameters[index],
+                passing,
+                destructor.map(|it| it.1),
+                &mut operands,
+            );
+        }
+        if abi.is_variadic {
+            operands.push(self.pack_arguments(extra));
         }
         operands
+    }
+
+    /// A buffer that holds the arguments for `...`, each at its natural alignment; null for none.
+    pub(super) fn pack_arguments(&mut self, arguments: &[Expr]) -> Value {
+        let (mut offsets, mut size, mut alignment) = (Vec::new(), 0_u64, 8);
+        for argument in arguments {
+            let offset = size.next_multiple_of(self.program.align_of(argument.ty));
+            size = offset.saturating_add(self.program.size_of(argument.ty));
+            alignment = alignment.max(self.program.align_of(argument.ty));
+            offsets.push(offset);
+        }
+        if arguments.is_empty() {
+            return self.zero_value(Type::NULLPTR);
+        }
+        let buffer = self.allocate_bytes(size, ir::Align::of_bytes(alignment));
+        for (offset, argument) in offsets.into_iter().zip(arguments) {
+            let slot = self.offset(buffer, offset as i64);
+            self.initialize(argument, slot);
+        }
+        buffer.pointer
     }
 
     fn pass(

@@ -140,6 +140,17 @@ impl Lowering<'_> {
         let Some(class) = self.program.types.class(ty) else {
             return;
         };
+        // As with GCC, `{0}` clears all of a union, and not just its first member.
+        let fills_object = |(part, _): &(Subobject, Expr)| {
+            let is_bit_field =
+                matches!(*part, Subobject::Field(field) if self.program[field].bit_width.is_some());
+            !is_bit_field
+                && self.program.size_of(self.program.subobject_type(*part))
+                    == self.program.size_of(ty)
+        };
+        if self.program[class].is_union && !parts.iter().any(fills_object) {
+            self.zero_bytes(object, self.program.size_of(ty));
+        }
         let outer = self.aggregate.replace(object);
         for &(part, ref value) in parts {
             let place = match part {

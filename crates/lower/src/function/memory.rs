@@ -4,6 +4,7 @@ use warpcc_ir::{
     self as ir, Access, Align, BinaryOp, CastOp, Flags, IntPredicate, Op, Space, Symbol, Value,
 };
 use warpcc_sema::program::Type;
+use warpcc_source::Diagnostic;
 
 use super::Lowering;
 use crate::abi::{self, Pieces};
@@ -120,7 +121,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn store(&mut self, address: Address, value: Value, ty: Type) {
-        self.require_writable(address);
+        if self.traps_on_write(address) {
+            return;
+        }
         let stored_type = abi::stored_type(self.type_of(value));
         let stored = self.build().cast(CastOp::ZExt, value, stored_type);
         self.build().store(
@@ -133,10 +136,19 @@ impl Lowering<'_> {
         );
     }
 
-    pub(super) fn require_writable(&mut self, address: Address) {
-        if self.type_of(address.pointer) == ir::Type::Ptr(Space::Constant) {
-            self.error("device code cannot write to a `__constant__` variable");
+    /// PTX has no store to constant memory. Like nvcc, we warn and put a trap in its place.
+    fn traps_on_write(&mut self, address: Address) -> bool {
+        let is_constant = self.type_of(address.pointer) == ir::Type::Ptr(Space::Constant);
+        if is_constant {
+            let message =
+                "device code cannot write to a `__constant__` variable; the kernel traps here";
+            self.module
+                .diagnostics
+                .push(Diagnostic::warning(self.span, message));
+            self.build()
+                .intrinsic(ir::Intrinsic::Trap, ir::Type::Void, &[]);
         }
+        is_constant
     }
 
     pub(super) fn load_pieces(&mut self, object: Address, pieces: &Pieces) -> Vec<Value> {
@@ -198,7 +210,9 @@ impl Lowering<'_> {
         length: Value,
         may_overlap: bool,
     ) {
-        self.require_writable(to);
+        if self.traps_on_write(to) {
+            return;
+        }
         let op = Op::MemCopy {
             align: to.align.min(from.align),
             may_overlap,
@@ -212,7 +226,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn fill_bytes(&mut self, to: Address, byte: Value, length: Value) {
-        self.require_writable(to);
+        if self.traps_on_write(to) {
+            return;
+        }
         self.build().emit(
             Op::MemSet { align: to.align },
             ir::Type::Void,

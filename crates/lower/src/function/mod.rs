@@ -176,14 +176,14 @@ impl<'a> Lowering<'a> {
 
     fn error(&mut self, message: impl Into<String>) {
         self.module
-            .errors
+            .diagnostics
             .push(Diagnostic::error(self.span, message));
     }
 
     /// Reports a construct that has no lowering, and yields something to carry on with.
     fn unsupported(&mut self, feature: &str, ty: ir::Type) -> Value {
         self.module
-            .errors
+            .diagnostics
             .push(Diagnostic::unsupported(self.span, feature));
         self.builder.func.poison(ty)
     }

@@ -3,8 +3,11 @@
 use std::rc::Rc;
 
 use warpcc_ir::{self as ir, Declaration, FuncId, Intrinsic, LaunchBounds};
+use warpcc_sema::constant::Target;
 use warpcc_sema::layout::Placement;
-use warpcc_sema::program::{ExecutionSpace, Function, FunctionId, Inlining, Linkage};
+use warpcc_sema::program::{
+    ExecutionSpace, Function, FunctionId, Inlining, Linkage, Storage, VariableId,
+};
 use warpcc_sema::{Sema, mangle};
 
 use super::{Input, ModuleBuilder, Task};
@@ -150,8 +153,20 @@ impl ModuleBuilder {
         let mut usage = Usage::of(&sema.program, key.function, &body);
         usage
             .constant_tables
-            .retain(|&table| sema.initial_value(table).is_ok());
+            .retain(|&table| has_constant_value(sema, table));
         let lowered = lower_function(self, Input::new(sema, options), key, declared, &body, usage);
         self.module.define(lowered);
     }
+}
+
+/// The address of a `__shared__` variable is constant to C++, but differs from block to block.
+fn has_constant_value(sema: &mut Sema, table: VariableId) -> bool {
+    let Ok(value) = sema.initial_value(table) else {
+        return false;
+    };
+    let is_shared = |target: &Target| matches!(*target, Target::Variable(id) if sema.program[id].storage == Storage::Shared);
+    !value
+        .pointers
+        .values()
+        .any(|pointer| is_shared(&pointer.target))
 }

@@ -140,7 +140,7 @@ impl ModuleBuilder {
                     span,
                     format!("device code needs a constant value for `{name}`"),
                 );
-                self.errors
+                self.diagnostics
                     .push(error.with_note(reason.span, reason.message));
                 Initializer::default()
             }
@@ -188,7 +188,7 @@ impl ModuleBuilder {
                 return Some((Symbol::Global(address.table), address.first_slot));
             }
             Target::Variable(variable) if input.program[variable].storage == Storage::Shared => {
-                self.errors.push(Diagnostic::error(
+                self.diagnostics.push(Diagnostic::error(
                     span,
                     "the address of a `__shared__` variable is not a constant",
                 ));

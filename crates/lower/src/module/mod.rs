@@ -55,7 +55,7 @@ impl<'a> Input<'a> {
 #[derive(Default)]
 pub struct ModuleBuilder {
     pub module: Module,
-    pub errors: Vec<Diagnostic>,
+    pub diagnostics: Vec<Diagnostic>,
     pub files: IndexSet<String, FxBuildHasher>,
     queue: VecDeque<Task>,
     functions: FxHashMap<FunctionKey, Rc<DeclaredFunction>>,
@@ -101,8 +101,8 @@ pub fn lower_program(sema: &mut Sema, options: &Options) -> Module {
             }
         }
     }
-    for error in builder.errors {
-        sema.session.diagnostics.report(error);
+    for diagnostic in builder.diagnostics {
+        sema.session.diagnostics.report(diagnostic);
     }
     builder.module.symbols.files = builder.files.into_iter().collect();
     builder.module

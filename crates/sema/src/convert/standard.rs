@@ -202,6 +202,11 @@ impl Sema<'_> {
                 ExprKind::Integer(self.wrap(*integer, to))
             }
             (_, ExprKind::Zero) => ExprKind::Zero,
+            // An expression of type `nullptr_t` is null whatever it does, but must still run.
+            _ if value.ty == Type::NULLPTR => ExprKind::Comma(
+                self.discard(value)?,
+                Expr::prvalue(ExprKind::Zero, to, span),
+            ),
             _ if is_null => {
                 if self.program.integer_kind(to).is_some() {
                     ExprKind::Integer(0)

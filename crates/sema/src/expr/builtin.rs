@@ -85,6 +85,7 @@ impl Sema<'_> {
             "alloca" => (Builtin::Alloca, to, vec![size]),
             "assume" => (Builtin::Assume, Type::VOID, vec![Type::BOOL]),
             "unreachable" => (Builtin::Unreachable, Type::VOID, Vec::new()),
+            "variable_arguments" => (Builtin::VariableArguments, to, Vec::new()),
             "trap" => (Builtin::Trap, Type::VOID, Vec::new()),
             "is_constant_evaluated" => (Builtin::IsConstantEvaluated, Type::BOOL, Vec::new()),
             _ => return None,

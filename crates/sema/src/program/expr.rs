@@ -323,6 +323,8 @@ pub enum Builtin {
     Memset,
     /// `(size_t) -> void*`.
     Alloca,
+    /// `() -> void*`: the buffer that holds what the function was given for `...`.
+    VariableArguments,
     /// `(bool)`.
     Assume,
     /// `(const void* pointer, size_t alignment) -> pointer`; the alignment is an `Integer`.
