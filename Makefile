@@ -7,8 +7,9 @@ WHEELS := nvidia-cuda-nvcc==13.0.88 nvidia-nvvm==13.0.88 nvidia-cuda-crt==13.0.8
 TOOLS := target/tools
 PAGE := crates/explain/web
 FUZZ_SECONDS := 600
+MY_LAB = my-labs/lab$(LAB)
 
-.PHONY: build test golden peers lint test-page test-clients bench bench-scaling bench-install fuzz-parsers
+.PHONY: lab grade build test golden peers lint test-page test-clients bench bench-scaling bench-install fuzz-parsers
 
 build:
 	cargo build --release
@@ -70,3 +71,16 @@ bench-install: $(TOOLS)/installed
 
 fuzz-parsers:
 	tests/fuzz/run.sh $(FUZZ_SECONDS)
+
+lab:
+	@test -f docs/course/lab$(LAB).md || { echo "choose a lab from 1 to 6, as in: make lab LAB=1"; exit 1; }
+	@cat docs/course/lab$(LAB).md
+	@test -e $(MY_LAB) || { mkdir -p $(MY_LAB)/src && cp Cargo.lock $(MY_LAB) && \
+		sed s/NUMBER/$(LAB)/ docs/course/template/Cargo.toml.in > $(MY_LAB)/Cargo.toml && \
+		sed s/NUMBER/$(LAB)/ docs/course/template/main.rs.in > $(MY_LAB)/src/main.rs && \
+		cp docs/course/starters/lab$(LAB).rs $(MY_LAB)/src/pass.rs; }
+	@printf '\nEdit %s, and check it with: make grade LAB=%s\n' $(MY_LAB)/src/pass.rs $(LAB)
+
+grade:
+	@test -e $(MY_LAB)/Cargo.toml || { echo "start the lab first, as in: make lab LAB=1"; exit 1; }
+	@cargo run --manifest-path $(MY_LAB)/Cargo.toml --target-dir target

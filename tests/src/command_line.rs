@@ -51,6 +51,10 @@ fn reads_standard_input_and_shows_each_stage() {
     assert_holds(&folder.warpcc("-E k.cu").succeeds(), "2 + 1001");
     assert_holds(&folder.warpcc("--emit=tokens k.cu").succeeds(), "threadIdx");
     assert_holds(&folder.warpcc("--emit=ast k.cu").succeeds(), "scale");
+    folder.write(
+        "k.cu",
+        SCALE.replace("{ x", "{ int next = 0; x += next++; x"),
+    );
     folder.warpcc("--emit=llvm -O0 k.cu").succeeds();
     assert_holds(&folder.read("k.ll"), "alloca");
     assert!(

@@ -2,6 +2,7 @@
 
 mod find;
 mod ptxas;
+mod sass;
 mod tool;
 
 pub use find::Program;

@@ -1,6 +1,6 @@
 //! Assembles PTX with ptxas, and reads what each kernel needs from its log and its output.
 
-use crate::{Tool, ToolError};
+use crate::{Tool, ToolError, sass};
 use object::read::elf::ElfFile64;
 use object::{Endianness, Object, ObjectSection};
 use std::collections::HashMap;
@@ -29,6 +29,8 @@ pub struct KernelResources {
     pub barriers: u32,
     /// Machine instructions, less the `NOP`s that pad them.
     pub instructions: u32,
+    /// The most bytes of global memory that it asks for with no branch in between, and so can wait for at once.
+    pub load_burst_bytes: u32,
 }
 
 impl Tool {
@@ -90,13 +92,15 @@ impl Tool {
                 )?,
             other => other?,
         };
-        let counts = instruction_counts(&assembly.cubin);
+        let code = machine_code(&assembly.cubin);
         let mut kernels = read_log(&assembly.log)
             .ok_or_else(|| self.nonsense("its report gives no register count"))?;
         for kernel in &mut kernels {
-            kernel.instructions = *counts
-                .get(&kernel.name)
+            let code = code
+                .get(kernel.name.as_str())
                 .ok_or_else(|| self.nonsense(format!("`{}` has no code", kernel.name)))?;
+            (kernel.instructions, kernel.load_burst_bytes) =
+                (sass::instruction_count(code), sass::load_burst_bytes(code));
         }
         if kernels.is_empty()
             && ptx.lines().any(|line| {
@@ -129,7 +133,7 @@ fn read_log(log: &str) -> Option<Vec<KernelResources>> {
                 .max(count(used, " bytes cumulative stack")),
             shared_bytes: count(used, " bytes smem"),
             barriers: count(used, " barriers"),
-            instructions: 0,
+            ..KernelResources::default()
         })
     };
     log.split("Compiling entry function '")
@@ -147,27 +151,19 @@ fn number_before(text: &str, label: &str) -> Option<u32> {
         .ok()
 }
 
-/// Since sm_70 an instruction is 16 bytes, with its opcode in the lowest 12 bits.
-fn instruction_counts(cubin: &[u8]) -> HashMap<String, u32> {
-    const NOP: u16 = 0x918;
-    let is_work =
-        |instruction: &&[u8]| u16::from_le_bytes([instruction[0], instruction[1]]) & 0xfff != NOP;
+/// The code of each function, by name.
+fn machine_code(cubin: &[u8]) -> HashMap<&str, &[u8]> {
     let Ok(file) = ElfFile64::<Endianness>::parse(cubin) else {
         return HashMap::new();
     };
-    let counts = file.sections().filter_map(|section| {
-        let name = section.name().ok()?.strip_prefix(".text.")?;
-        Some((
-            name.to_owned(),
-            section
-                .data()
-                .ok()?
-                .chunks_exact(16)
-                .filter(is_work)
-                .count() as u32,
-        ))
-    });
-    counts.collect()
+    file.sections()
+        .filter_map(|section| {
+            Some((
+                section.name().ok()?.strip_prefix(".text.")?,
+                section.data().ok()?,
+            ))
+        })
+        .collect()
 }
 
 #[cfg(test)]

@@ -52,6 +52,9 @@ pub struct Arguments {
     /// Check the PTX with ptxas
     #[arg(long)]
     pub validate: bool,
+    /// Try several pipelines on each kernel, and keep the one that ptxas gives fewest registers
+    #[arg(long)]
+    pub tune: bool,
     /// Options for ptxas, separated by commas [-Xptxas]
     #[arg(long, value_name = "OPTIONS")]
     pub ptxas_options: Vec<String>,
@@ -122,6 +125,11 @@ impl Arguments {
 
     pub fn product(&self) -> Emit {
         self.requested().unwrap_or(Emit::Ptx)
+    }
+
+    /// Whether the PTX goes on to ptxas.
+    pub fn assembles(&self) -> bool {
+        self.product() == Emit::Cubin || self.validate || self.resource_usage
     }
 
     pub fn output_for(&self, input: &Path) -> PathBuf {

@@ -1,6 +1,7 @@
 //! Takes one input through the phases. Nothing is shown or written until all have succeeded.
 
 use super::arguments::{Arguments, Emit, named_after};
+use super::tune::Tuner;
 use crate::console::{self, Console};
 use crate::{dependencies, interrupt, outputs};
 use anyhow::{Context, ensure};
@@ -88,7 +89,7 @@ impl<'run> Job<'run> {
         let count = match self.arguments.product() {
             Emit::Tokens | Emit::Ast | Emit::Preprocessed | Emit::Dependencies => 1,
             Emit::Llvm => 2,
-            Emit::Ptx if !self.arguments.validate && !self.arguments.resource_usage => 3,
+            Emit::Ptx if !self.arguments.assembles() => 3,
             Emit::Ptx | Emit::Cubin => 4,
         };
         all[..count].to_vec()
@@ -158,7 +159,17 @@ impl<'run> Job<'run> {
             })?;
         }
         self.keep("input.ll", || Ok(unit.llvm_text()))?;
-        self.phase(1, || unit.optimize())?;
+        match self.ptxas.filter(|_| self.arguments.tune) {
+            Some(ptxas) => {
+                let tuner = Tuner {
+                    ptxas,
+                    machine: self.arguments.flags.machine(),
+                    ptxas_options: self.arguments.ptxas_arguments(options),
+                };
+                self.phase(1, || interrupt::deferred(|| tuner.optimize(&mut unit)))?;
+            }
+            None => self.phase(1, || unit.optimize())?,
+        }
         self.outcome.log += &unit.pass_log;
         self.keep("optimized.ll", || Ok(unit.llvm_text()))?;
         if self.arguments.product() == Emit::Llvm {
@@ -169,6 +180,7 @@ impl<'run> Job<'run> {
         self.keep("ptx", || Ok(ptx.clone()))?;
         let cubin = self
             .ptxas
+            .filter(|_| self.arguments.assembles())
             .map(|ptxas| self.assemble(ptxas, &ptx))
             .transpose()?;
         Ok((

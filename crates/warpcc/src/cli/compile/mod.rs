@@ -2,6 +2,7 @@
 
 mod arguments;
 mod job;
+mod tune;
 
 pub use arguments::{Arguments, named_after};
 
@@ -36,8 +37,7 @@ pub fn run(mut arguments: Arguments, console: &mut Console) -> anyhow::Result<()
     }
     check_request(&arguments)?;
     let mut options = options(&arguments);
-    let needs_ptxas =
-        arguments.product() == Emit::Cubin || arguments.validate || arguments.resource_usage;
+    let needs_ptxas = arguments.assembles() || arguments.tune;
     let ptxas = (needs_ptxas && !arguments.dryrun)
         .then(|| interrupt::find(Program::Ptxas))
         .transpose()?;
