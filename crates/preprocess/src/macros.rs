@@ -81,7 +81,16 @@ impl Definition {
         }
         definition.is_plain =
             definition.parameters.is_none() && !body.iter().any(|token| is_paste(&token));
-        definition.body = body.to_vec();
+        definition.body = match body {
+            [hash, pragma, words @ ..]
+                if definition.is_plain
+                    && hash.kind == TokenKind::Hash
+                    && pragma.symbol == sym::PRAGMA =>
+            {
+                as_pragma_operator(*pragma, words)
+            }
+            _ => body.to_vec(),
+        };
         Ok(definition)
     }
 
@@ -128,6 +137,18 @@ impl Definition {
                 .map(spelling)
                 .eq(other.body.iter().map(spelling))
     }
+}
+
+/// nvcc reads its preprocessor's output a second time, so `#define UNROLL #pragma unroll` works.
+/// Here such a body becomes `__pragma(unroll)`.
+fn as_pragma_operator(pragma: Token, words: &[Token]) -> Vec<Token> {
+    let [open, close] = [TokenKind::LeftParen, TokenKind::RightParen]
+        .map(|kind| Token::new(kind, Symbol::EMPTY, pragma.span));
+    let operator = Token {
+        symbol: sym::MICROSOFT_PRAGMA,
+        ..pragma
+    };
+    [&[operator, open], words, &[close]].concat()
 }
 
 /// What is known about a name, in one byte, so that asking about every identifier is cheap.

@@ -230,6 +230,7 @@ impl Sema<'_> {
         argument: &Operand,
         deduction: &mut Deduction,
     ) -> bool {
+        deduction.met_unknown |= self.types().is_unknown(parameter);
         if !self.types().is_dependent(parameter) {
             return true;
         }
