@@ -169,19 +169,19 @@ impl Sema<'_> {
         }
         seen.push(namespace);
         let mut found = self.lookup_directly_in(namespace, name, want, horizon);
-        let others = if found.is_empty() {
-            let nominated = &self.scopes[self.namespace_scopes[namespace]].nominated;
-            nominated
-                .iter()
-                .filter(|&&(_, time)| time <= horizon)
-                .map(|&(id, _)| id)
-                .collect()
-        } else {
-            self.inline_namespaces(namespace)
-        };
-        for other in others {
-            let more = self.search_namespace(other, name, want, horizon, seen);
+        for inline in self.inline_namespaces(namespace) {
+            let more = self.search_namespace(inline, name, want, horizon, seen);
             self.merge(&mut found, more);
+        }
+        // Using-directives count only when the namespace and its inline ones have nothing.
+        if found.is_empty() {
+            let nominated = self.scopes[self.namespace_scopes[namespace]]
+                .nominated
+                .clone();
+            for (other, _) in nominated.into_iter().filter(|&(_, time)| time <= horizon) {
+                let more = self.search_namespace(other, name, want, horizon, seen);
+                self.merge(&mut found, more);
+            }
         }
         found
     }

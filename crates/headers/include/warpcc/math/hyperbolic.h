@@ -49,8 +49,8 @@ template <class T> T inverse_hyperbolic_cosine(T x) {
 
 template <class T> T inverse_hyperbolic_tangent(T x) {
     T size = magnitude(x), twice = size + size;
-    T value = 0.5f * log_of_one_plus(fma(twice, divide(size, 1 - size), twice));
-    return size > 1 ? format<T>::nan : with_sign(value, x);
+    T value = 0.5f * log_of_one_plus(fma(twice, quotient(size, 1 - size), twice));
+    return size < 1 ? with_sign(value, x) : x * (size == 1 ? format<T>::infinity : format<T>::nan);
 }
 }
 

@@ -63,22 +63,27 @@ template <class T> T hypotenuse(T x, T y) {
     return largest == format<T>::infinity ? largest : length;
 }
 
-// The length of a vector, or its reciprocal. The sum of squares carries its rounding errors along.
+// The length of a vector, or its reciprocal. Only the reciprocal in double has so tight a bound
+// that the sum of squares must carry its rounding errors along.
 template <class T> T vector_length(int size, const T* elements, bool invert) {
     T largest = 0, sum = 0, sum_low = 0;
     for (int i = 0; i < size; ++i) largest = greater(largest, magnitude(elements[i]));
     int exponent = norm_exponent(largest);
     for (int i = 0; i < size; ++i) {
-        T x = elements[i] * power_of_two<T>(-exponent), square = multiply(x, x), next = sum + square;
-        sum_low += (greater(sum, square) - next) + lesser(sum, square) + fma(x, x, -square);
+        T x = elements[i] * power_of_two<T>(-exponent), next = fma(x, x, sum);
+        if (invert && sizeof(T) == 8) sum_low += x * x > sum ? fma(x, x, -next) + sum : fma(x, x, sum - next);
         sum = next;
     }
     if (largest == format<T>::infinity) return invert ? 0 : largest;
-    if (sum == 0) return invert ? format<T>::infinity : 0;
-    T root = square_root(sum), inverse = reciprocal(root);
-    T root_low = (fma(-root, root, sum) + sum_low) * inverse * 0.5f;
-    if (!invert) return (root + root_low) * power_of_two<T>(exponent);
-    return fma(fma(-root_low, inverse, fma(-root, inverse, (T)1)), inverse, inverse) * power_of_two<T>(-exponent);
+    if (!invert) return square_root(sum) * power_of_two<T>(exponent);
+    T inverse = inverse_root(sum), square = multiply(inverse, inverse);
+    T error = fma(-sum_low, square, fma(-sum, fma(inverse, inverse, -square), fma(-sum, square, (T)1)));
+    return sum == 0 ? format<T>::infinity : fma(error, inverse * 0.5f, inverse) * power_of_two<T>(-exponent);
+}
+
+template <class T> T inverse_hypotenuse(T x, T y) {
+    T elements[] = {x, y};
+    return vector_length(2, elements, true);
 }
 }
 
@@ -116,5 +121,4 @@ WARPCC_NORMS(float, r, f, true)
 WARPCC_NORMS(double, , , false)
 WARPCC_NORMS(double, r, , true)
 
-float rhypotf(float x, float y) { return rnorm3df(x, y, 0); }
-double rhypot(double x, double y) { return rnorm3d(x, y, 0); }
+WARPCC_BINARY(rhypot, inverse_hypotenuse)

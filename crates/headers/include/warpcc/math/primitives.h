@@ -17,8 +17,7 @@ namespace __warpcc {
     T integer_part(T) __asm__("llvm.trunc." llvm);                 \
     T add(T, T) __asm__("llvm.nvvm.add.rn." nvvm);                 \
     T multiply(T, T) __asm__("llvm.nvvm.mul.rn." nvvm);            \
-    T divide(T, T) __asm__("llvm.nvvm.div.rn." nvvm);              \
-    T square_root(T) __asm__("llvm.nvvm.sqrt.rn." nvvm);
+    T divide(T, T) __asm__("llvm.nvvm.div.rn." nvvm);
 
 WARPCC_PRIMITIVES(float, "f32", "f")
 WARPCC_PRIMITIVES(double, "f64", "d")
@@ -30,6 +29,8 @@ float rough_exp2(float) __asm__("llvm.nvvm.ex2.approx.ftz.f32");
 float rough_log2(float) __asm__("llvm.nvvm.lg2.approx.ftz.f");
 WARPCC_PTX1(f32, reciprocal, f32, "rcp.approx.ftz.f32")
 WARPCC_PTX1(f64, rough_reciprocal, f64, "rcp.approx.ftz.f64")
+float inverse_root(float) __asm__("llvm.nvvm.rsqrt.approx.ftz.f");
+WARPCC_PTX1(f64, rough_inverse_root, f64, "rsqrt.approx.ftz.f64")
 
 // `reciprocal` and `quotient` skip a division's checks, so the divisor must be finite and normal.
 double reciprocal(double x) {
@@ -41,6 +42,17 @@ double reciprocal(double x) {
 template <class T> T quotient(T a, T b) {
     T inverse = reciprocal(b), rough = a * inverse;
     return fma(fma(-rough, b, a), inverse, rough);
+}
+
+double inverse_root(double x) {
+    double y = rough_inverse_root(x), error = fma(-x * y, y, 1.0);
+    return fma(fma(error, 0.375, 0.5), error * y, y);
+}
+
+// Nor does this check for denormals, and it gives NaN for infinity.
+template <class T> T square_root(T x) {
+    T inverse = inverse_root(x), rough = x * inverse;
+    return x == 0 ? x : fma(fma(-rough, rough, x), inverse * 0.5f, rough);
 }
 
 // A number held as an unevaluated sum, for about twice the precision.
