@@ -3,14 +3,17 @@
 //! Each module lists its tests in a function `trials`. A test that needs a peer, such as ptxas,
 //! is reported as ignored when the peer is absent, unless `WARPCC_REQUIRE_PEERS` is set.
 
+mod branchy;
 mod cases;
 mod command_line;
 mod compare;
+mod divergence;
 mod explain;
 mod failures;
 mod instances;
 mod kernels;
 mod library;
+mod middle_end;
 mod nvcc_agreement;
 mod simulate;
 mod support;
@@ -20,7 +23,9 @@ fn main() {
         cases::trials,
         command_line::trials,
         compare::trials,
+        divergence::trials,
         explain::trials,
+        middle_end::trials,
         failures::trials,
         instances::trials,
         kernels::trials,

@@ -1,6 +1,6 @@
 //! Runs the kernel `test(const unsigned* in, unsigned* out)` in the simulator, with all its checks on.
 
-use warpcc_sim::{Device, Launch, Options};
+use warpcc_sim::{Device, Launch, Observer, Options};
 
 const WORDS: u32 = 4096;
 
@@ -44,6 +44,15 @@ fn input_word(index: u32) -> u32 {
 
 /// The words of `out`, less its trailing zeros.
 pub fn answer(ptx: &str, shape: Shape) -> Result<Vec<u32>, String> {
+    observed_answer(ptx, shape, None)
+}
+
+/// The same, with each step shown to `observer`.
+pub fn observed_answer(
+    ptx: &str,
+    shape: Shape,
+    observer: Option<&mut dyn Observer>,
+) -> Result<Vec<u32>, String> {
     let module = warpcc_ptx_parser::parse(ptx).map_err(|error| error.to_string())?;
     let mut device = Device::new(module).map_err(|error| error.to_string())?;
     let input = device.allocate(
@@ -58,11 +67,12 @@ pub fn answer(ptx: &str, shape: Shape) -> Result<Vec<u32>, String> {
         ..Launch::new("test", shape.grid, shape.block)
     };
     device
-        .launch(
+        .launch_observed(
             &launch
                 .argument(input.to_le_bytes())
                 .argument(output.to_le_bytes()),
             &Options::default(),
+            observer,
         )
         .map_err(|error| error.to_string())?;
     let mut words: Vec<u32> = device
