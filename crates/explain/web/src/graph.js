@@ -1,6 +1,6 @@
 // Draws the control-flow graph and the dominator tree.
 
-const NODE = { width: 112, height: 28, across: 132, down: 54, margin: 14 };
+const NODE = { width: 112, height: 28, across: 132, down: 48, margin: 14 };
 
 /** @typedef {{x: number, y: number}} Point */
 
@@ -23,22 +23,29 @@ function layOutFlow(blocks) {
   return levels.map((level, index) => ({ x: (columns[index] + (widest - counts[level]) / 2) * NODE.across, y: level * NODE.down }));
 }
 
-/** Each subtree gets as many columns as it has leaves. @param {BlockNode[]} blocks @returns {Point[]} */
+/** The largest subtree hangs straight down, and the others take the next free places to its right. @param {BlockNode[]} blocks @returns {Point[]} */
 function layOutTree(blocks) {
-  const leaves = blocks.map(() => 0);
-  for (let index = blocks.length - 1; index >= 0; index--) {
-    leaves[index] ||= 1;
-    const parent = blocks[index].dominator;
-    if (parent !== null) leaves[parent] += leaves[index];
+  const sizes = blocks.map(() => 1);
+  /** @type {number[][]} */
+  const children = blocks.map(() => []);
+  for (let index = blocks.length - 1; index > 0; index--) {
+    const parent = blocks[index].dominator ?? 0;
+    sizes[parent] += sizes[index];
+    children[parent].push(index);
   }
-  const [nextColumn, depths] = [blocks.map(() => 0), blocks.map(() => 0)];
-  return blocks.map(({ dominator }, index) => {
-    if (dominator !== null) {
-      [nextColumn[index], depths[index]] = [nextColumn[dominator], depths[dominator] + 1];
-      nextColumn[dominator] += leaves[index];
-    }
-    return { x: (nextColumn[index] + (leaves[index] - 1) / 2) * NODE.across, y: depths[index] * NODE.down };
-  });
+  /** @type {number[]} */
+  const firstFree = [];
+  const points = blocks.map(() => ({ x: 0, y: 0 }));
+  const stack = [{ index: 0, depth: 0, least: 0 }];
+  for (let item = stack.pop(); item; item = stack.pop()) {
+    const { index, depth, least } = item;
+    const column = Math.max(least, firstFree[depth] ?? 0);
+    firstFree[depth] = column + 1;
+    points[index] = { x: column * NODE.across, y: depth * NODE.down };
+    const smallestFirst = children[index].sort((first, second) => sizes[first] - sizes[second]);
+    for (const child of smallestFirst) stack.push({ index: child, depth: depth + 1, least: column });
+  }
+  return points;
 }
 
 /** How far an edge that passes other blocks swings out. @param {Point} from @param {Point} to */

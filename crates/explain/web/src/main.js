@@ -135,6 +135,13 @@ const SHORTCUTS = {
   Escape: () => showPlace(null),
 };
 
+/** Gives a section a button that makes it fill the window, and shrinks it again. @param {Element} section */
+function addEnlarger(section) {
+  const attributes = { class: "enlarge", "aria-label": "Fill the window", "aria-pressed": "false" };
+  const toggle = button(attributes, ["⤢"], () => toggle.setAttribute("aria-pressed", String(section.classList.toggle("enlarged"))));
+  section.querySelector("h3")?.prepend(toggle);
+}
+
 function connectControls() {
   addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(SHORTCUTS, event.key)) return;
@@ -164,6 +171,7 @@ function start() {
   byId("file").replaceChildren(...options(data.files.map(({ name }) => name)));
   byId("file").hidden = data.files.length < 2;
   byId("profile-label").hidden = data.profile.length === 0;
+  document.querySelectorAll("section").forEach(addEnlarger);
   connectControls();
   showFunction(view.history);
 }
