@@ -1,10 +1,14 @@
 //! Finds and runs the programs that warpcc can work beside but never needs: ptxas, nvcc and clang.
 
 mod find;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod ptxas;
 mod sass;
 mod tool;
 
 pub use find::Program;
+#[cfg(feature = "gpu")]
+pub use gpu::{Gpu, GpuError, LoadedModule};
 pub use ptxas::{Assembly, KernelResources};
 pub use tool::{Finished, Tool, ToolError};

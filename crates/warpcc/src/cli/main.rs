@@ -8,6 +8,7 @@ mod explain;
 mod interrupt;
 mod optimize;
 mod outputs;
+mod run;
 mod stand_in;
 
 use anyhow::Context;
@@ -43,6 +44,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run kernels on the CPU, with checks, or on a GPU
+    Run(run::Arguments),
     /// Compare each kernel's registers, occupancy and compile time with nvcc's
     Compare(compare::Arguments),
     /// Write a page that shows what every pass did
@@ -108,6 +111,7 @@ fn words_of(variable: &str) -> anyhow::Result<Vec<OsString>> {
 fn dispatch(cli: Cli, console: &mut Console) -> anyhow::Result<()> {
     match cli.command {
         None => compile::run(cli.compile, console),
+        Some(Command::Run(arguments)) => run::run(&arguments, console),
         Some(Command::Compare(arguments)) => compare::run(&arguments, console),
         Some(Command::Explain(arguments)) => explain::run(&arguments, console),
         Some(Command::Opt(arguments)) => optimize::run(&arguments, console),

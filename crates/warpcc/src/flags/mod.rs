@@ -144,6 +144,11 @@ impl Flags {
         }
     }
 
+    /// Whether an architecture was asked for, so that the default does not apply.
+    pub fn names_architecture(&self) -> bool {
+        !(self.gpu_architecture.is_empty() && self.generate_code.is_empty())
+    }
+
     /// The architecture that ptxas is to make machine code for.
     pub fn machine(&self) -> Arch {
         let named = self

@@ -1,0 +1,104 @@
+//! A sequence of launches, as it was written.
+
+use std::path::{Path, PathBuf};
+
+use crate::{Array, Element, Error, Number};
+
+/// Launches and buffer definitions, to be run in order. `docs/run.md` gives the syntax.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Script {
+    pub(crate) statements: Vec<Statement>,
+    /// What the names of `.npy` files are relative to.
+    pub directory: PathBuf,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Statement {
+    /// `name = buffer`
+    Define(String, Buffer),
+    Launch { kernel: String, grid: [u32; 3], block: [u32; 3], shared_bytes: u32, arguments: Vec<Argument> },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Argument {
+    /// `2.5`, or with its type `f64(2.5)`.
+    Scalar(Number, Option<Element>),
+    Null,
+    Struct(Vec<Argument>),
+    /// A new buffer, which may be given a name.
+    Buffer(Option<String>, Buffer),
+    /// A buffer or a variable that exists already.
+    Named(String),
+    /// `texture(buffer, option, ...)`
+    Texture(Box<Argument>, Vec<String>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Buffer {
+    File(PathBuf),
+    Filled { element: Element, shape: Vec<usize>, fill: Fill },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fill {
+    Value(Number),
+    Iota { start: Number, step: Number },
+    /// Uniform from the first bound up to, but not including, the second.
+    Random(Option<[Number; 2]>),
+    /// Zeros follow the last.
+    List(Vec<Number>),
+    /// The values of a `.npy` file, converted.
+    File(PathBuf),
+}
+
+impl Script {
+    /// The script in a source file's `// run:` comments, if it has any.
+    pub fn from_comments(source: &str) -> Result<Option<Self>, Error> {
+        let lines: Vec<_> = source.lines().filter_map(|line| line.trim_start().strip_prefix("// run:")).collect();
+        (!lines.is_empty()).then(|| lines.join("\n").parse()).transpose()
+    }
+
+    /// The kernels launched, as they were spelt. A caller may replace them with mangled names.
+    pub fn kernel_names(&mut self) -> impl Iterator<Item = &mut String> {
+        self.statements.iter_mut().filter_map(|statement| match statement {
+            Statement::Launch { kernel, .. } => Some(kernel),
+            Statement::Define(..) => None,
+        })
+    }
+}
+
+impl Buffer {
+    /// The buffer's first contents. `seed` decides the random ones.
+    pub fn contents(&self, directory: &Path, seed: u64) -> Result<Array, Error> {
+        let (element, shape, fill) = match self {
+            Self::File(path) => return Array::load(&directory.join(path)),
+            Self::Filled { element, shape, fill } => (*element, shape.clone(), fill),
+        };
+        let count: usize = shape.iter().product();
+        let mut bytes = Vec::with_capacity(count * element.size());
+        let mut push = |number| element.push(number, &mut bytes);
+        let mut random = fastrand::Rng::with_seed(seed);
+        match *fill {
+            Fill::Value(value) => {
+                push(value);
+                bytes = bytes.repeat(count);
+            }
+            Fill::Iota { start: Number::Integer(start), step: Number::Integer(step) } => {
+                (0..count).for_each(|index| push(Number::Integer(start + step * index as i128)));
+            }
+            Fill::Iota { start, step } => (0..count).for_each(|index| push(Number::Float(start.as_float() + step.as_float() * index as f64))),
+            Fill::Random(None) if matches!(element, Element::Integer { .. }) => (0..count).for_each(|_| push(Number::Integer(random.u64(..).into()))),
+            Fill::Random(bounds) => {
+                let [low, high] = bounds.map_or([0.0, 1.0], |bounds| bounds.map(Number::as_float));
+                (0..count).for_each(|_| push(Number::Float(low + (high - low) * f64::from(random.u32(..1 << 24)) / f64::from(1 << 24))));
+            }
+            Fill::List(ref values) => values.iter().copied().for_each(push),
+            Fill::File(ref path) => Array::load(&directory.join(path))?.values().for_each(push),
+        }
+        if bytes.len() > count * element.size() {
+            return Err(Error::Launch(format!("{} values do not fit in a buffer of {count}", bytes.len() / element.size())));
+        }
+        bytes.resize(count * element.size(), 0);
+        Ok(Array { element, shape, bytes })
+    }
+}
