@@ -20,7 +20,11 @@ struct Encoded {
 
 impl Encoded {
     fn pointer(address: u64, buffer: Option<String>) -> Self {
-        Self { bytes: address.to_le_bytes().into(), align: 8, buffer }
+        Self {
+            bytes: address.to_le_bytes().into(),
+            align: 8,
+            buffer,
+        }
     }
 }
 
@@ -28,58 +32,112 @@ impl Encoded {
 type Passed = (Vec<u8>, Option<String>);
 
 impl Session<'_> {
-    pub(crate) fn pass_arguments(&mut self, kernel: &Function, arguments: &[Argument], directory: &Path) -> Result<Vec<Passed>, Error> {
+    pub(crate) fn pass_arguments(
+        &mut self,
+        kernel: &Function,
+        arguments: &[Argument],
+        directory: &Path,
+    ) -> Result<Vec<Passed>, Error> {
         let name = plain_name(&kernel.name);
         if arguments.len() != kernel.params.len() {
-            return Err(Error::Launch(format!("`{name}` takes {} arguments, not {}", kernel.params.len(), arguments.len())));
+            return Err(Error::Launch(format!(
+                "`{name}` takes {} arguments, not {}",
+                kernel.params.len(),
+                arguments.len()
+            )));
         }
         let mut passed = Vec::new();
         for (index, (argument, parameter)) in arguments.iter().zip(&kernel.params).enumerate() {
             let unfit = |why: String| Error::Launch(format!("argument {index} of `{name}` {why}"));
             let typed = match *argument {
-                Argument::Scalar(value, None) => &Argument::Scalar(value, Some(scalar_type(value, parameter).map_err(unfit)?)),
+                Argument::Scalar(value, None) => {
+                    &Argument::Scalar(value, Some(scalar_type(value, parameter).map_err(unfit)?))
+                }
                 _ => argument,
             };
-            let Encoded { mut bytes, buffer, .. } = self.encode(typed, &format!("{name} argument {index}"), directory)?;
+            let Encoded {
+                mut bytes, buffer, ..
+            } = self.encode(typed, &format!("{name} argument {index}"), directory)?;
             if matches!(argument, Argument::Struct(_)) {
-                bytes.resize(bytes.len().max(1).next_multiple_of(parameter.alignment() as usize), 0);
+                bytes.resize(
+                    bytes
+                        .len()
+                        .max(1)
+                        .next_multiple_of(parameter.alignment() as usize),
+                    0,
+                );
             }
             if bytes.len() as u64 != parameter.size() {
-                return Err(unfit(format!("has {} bytes, but the parameter has {}", bytes.len(), parameter.size())));
+                return Err(unfit(format!(
+                    "has {} bytes, but the parameter has {}",
+                    bytes.len(),
+                    parameter.size()
+                )));
             }
             passed.push((bytes, buffer));
         }
         Ok(passed)
     }
 
-    fn encode(&mut self, argument: &Argument, title: &str, directory: &Path) -> Result<Encoded, Error> {
+    fn encode(
+        &mut self,
+        argument: &Argument,
+        title: &str,
+        directory: &Path,
+    ) -> Result<Encoded, Error> {
         Ok(match argument {
             Argument::Scalar(value, element) => {
-                let default = if matches!(value, Number::Float(_)) { Element::F32 } else { Element::Integer { size: 4, signed: true } };
+                let default = if matches!(value, Number::Float(_)) {
+                    Element::F32
+                } else {
+                    Element::Integer {
+                        size: 4,
+                        signed: true,
+                    }
+                };
                 let (element, mut bytes) = (element.unwrap_or(default), Vec::new());
                 element.push(*value, &mut bytes);
-                Encoded { bytes, align: element.size(), buffer: None }
+                Encoded {
+                    bytes,
+                    align: element.size(),
+                    buffer: None,
+                }
             }
             Argument::Null => Encoded::pointer(0, None),
-            Argument::Named(name) => Encoded::pointer(self.resident(name)?.address, Some(name.clone())),
+            Argument::Named(name) => {
+                Encoded::pointer(self.resident(name)?.address, Some(name.clone()))
+            }
             Argument::Buffer(name, buffer) => {
-                let name = name.clone().unwrap_or_else(|| self.unused_name(title.into()));
+                let name = name
+                    .clone()
+                    .unwrap_or_else(|| self.unused_name(title.into()));
                 self.define(&name, buffer, directory)?;
                 Encoded::pointer(self.resident(&name)?.address, Some(name))
             }
             Argument::Struct(fields) => {
-                let mut whole = Encoded { bytes: Vec::new(), align: 1, buffer: None };
+                let mut whole = Encoded {
+                    bytes: Vec::new(),
+                    align: 1,
+                    buffer: None,
+                };
                 for field in fields {
                     let field = self.encode(field, title, directory)?;
-                    whole.bytes.resize(whole.bytes.len().next_multiple_of(field.align), 0);
+                    whole
+                        .bytes
+                        .resize(whole.bytes.len().next_multiple_of(field.align), 0);
                     whole.bytes.extend(field.bytes);
                     whole.align = whole.align.max(field.align);
                 }
-                whole.bytes.resize(whole.bytes.len().next_multiple_of(whole.align), 0);
+                whole
+                    .bytes
+                    .resize(whole.bytes.len().next_multiple_of(whole.align), 0);
                 whole
             }
             Argument::Texture(buffer, options) => {
-                let name = self.encode(buffer, title, directory)?.buffer.ok_or_else(|| Error::Launch("a texture needs a buffer".into()))?;
+                let name = self
+                    .encode(buffer, title, directory)?
+                    .buffer
+                    .ok_or_else(|| Error::Launch("a texture needs a buffer".into()))?;
                 let texture = texture_of(self.resident(&name)?, options).map_err(Error::Launch)?;
                 Encoded::pointer(self.backend.create_texture(texture)?, Some(name))
             }
@@ -96,17 +154,38 @@ fn scalar_type(value: Number, parameter: &Variable) -> Result<Element, String> {
         (Number::Float(_), 2) if is_untyped => Ok(Element::F16),
         (Number::Float(_), 4) if is_untyped => Ok(Element::F32),
         (Number::Float(_), 8) if is_untyped => Ok(Element::F64),
-        (Number::Integer(value), 1 | 2 | 4 | 8) if (-1 << (8 * size - 1)..1 << (8 * size)).contains(&value) => Ok(Element::Integer { size, signed: true }),
-        (Number::Integer(value), 1 | 2 | 4 | 8) => Err(format!("is {value}, which does not fit in {size} bytes")),
-        (Number::Float(value), 1 | 2 | 4 | 8) => Err(format!("is {value}, but the parameter is an integer or a pointer")),
-        _ => Err(format!("is a number, but the parameter is a struct of {size} bytes; write it in braces")),
+        (Number::Integer(value), 1 | 2 | 4 | 8)
+            if (-1 << (8 * size - 1)..1 << (8 * size)).contains(&value) =>
+        {
+            Ok(Element::Integer { size, signed: true })
+        }
+        (Number::Integer(value), 1 | 2 | 4 | 8) => {
+            Err(format!("is {value}, which does not fit in {size} bytes"))
+        }
+        (Number::Float(value), 1 | 2 | 4 | 8) => Err(format!(
+            "is {value}, but the parameter is an integer or a pointer"
+        )),
+        _ => Err(format!(
+            "is a number, but the parameter is a struct of {size} bytes; write it in braces"
+        )),
     }
 }
 
 /// A buffer's shape is `[layers][depth][height][width][channels]`, less the parts that it lacks.
-fn texture_of(Resident { address, element, mut shape }: Resident, options: &[String]) -> Result<Texture, String> {
+fn texture_of(
+    Resident {
+        address,
+        element,
+        mut shape,
+    }: Resident,
+    options: &[String],
+) -> Result<Texture, String> {
     let ty = Type::from_text(&element.to_string().replace('i', "s")).filter(|ty| ty.bits() <= 32);
-    let mut texture = Texture::new(address, ty.ok_or_else(|| format!("a texture cannot hold {element}"))?, [1; 3]);
+    let mut texture = Texture::new(
+        address,
+        ty.ok_or_else(|| format!("a texture cannot hold {element}"))?,
+        [1; 3],
+    );
     for option in options {
         match option.as_str() {
             "linear" => texture.linear_filter = true,
@@ -116,7 +195,12 @@ fn texture_of(Resident { address, element, mut shape }: Resident, options: &[Str
             "wrap" => texture.address_mode = AddressMode::Wrap,
             "mirror" => texture.address_mode = AddressMode::Mirror,
             "border" => texture.address_mode = AddressMode::Border,
-            "channels" => texture.channels = shape.pop().filter(|count| (1..=4).contains(count)).ok_or("a texel has 1 to 4 channels")? as u8,
+            "channels" => {
+                texture.channels = shape
+                    .pop()
+                    .filter(|count| (1..=4).contains(count))
+                    .ok_or("a texel has 1 to 4 channels")? as u8
+            }
             "layered" if !shape.is_empty() => texture.layers = shape.remove(0) as u32,
             _ => return Err(format!("`{option}` is not an option of a texture")),
         }

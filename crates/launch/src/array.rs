@@ -36,8 +36,12 @@ impl Number {
 impl Element {
     /// Reads `f32`, `bf16`, `i8`, `u64` and their kin.
     pub fn from_name(name: &str) -> Option<Self> {
-        let integers = [1, 2, 4, 8].into_iter().flat_map(|size| [true, false].map(|signed| Self::Integer { size, signed }));
-        integers.chain([Self::F16, Self::Bf16, Self::F32, Self::F64]).find(|element| element.to_string() == name)
+        let integers = [1, 2, 4, 8]
+            .into_iter()
+            .flat_map(|size| [true, false].map(|signed| Self::Integer { size, signed }));
+        integers
+            .chain([Self::F16, Self::Bf16, Self::F32, Self::F64])
+            .find(|element| element.to_string() == name)
     }
 
     pub fn size(self) -> usize {
@@ -70,11 +74,16 @@ impl Element {
     }
 
     fn decode(self, bytes: &[u8]) -> Number {
-        let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+        let bits = bytes
+            .iter()
+            .rev()
+            .fold(0, |bits, &byte| bits << 8 | u64::from(byte));
         let spare_bits = 64 - 8 * self.size();
         match (self.format(), self) {
             (Some(format), _) => Number::Float(format.decode(bits)),
-            (None, Self::Integer { signed: true, .. }) => Number::Integer(((bits << spare_bits).cast_signed() >> spare_bits).into()),
+            (None, Self::Integer { signed: true, .. }) => {
+                Number::Integer(((bits << spare_bits).cast_signed() >> spare_bits).into())
+            }
             (None, _) => Number::Integer(bits.into()),
         }
     }
@@ -119,7 +128,10 @@ pub struct Tolerance {
 
 impl Default for Tolerance {
     fn default() -> Self {
-        Self { relative: 1e-5, absolute: 1e-6 }
+        Self {
+            relative: 1e-5,
+            absolute: 1e-6,
+        }
     }
 }
 
@@ -128,20 +140,33 @@ impl Default for Tolerance {
 pub enum Mismatch {
     #[error("it has {found} elements, not {expected}")]
     Length { found: usize, expected: usize },
-    #[error("{count} of {total} elements differ; the first is [{index}], which is {found}, not {expected}")]
-    Values { count: usize, total: usize, index: usize, found: String, expected: String },
+    #[error(
+        "{count} of {total} elements differ; the first is [{index}], which is {found}, not {expected}"
+    )]
+    Values {
+        count: usize,
+        total: usize,
+        index: usize,
+        found: String,
+        expected: String,
+    },
 }
 
 impl Array {
     pub fn values(&self) -> impl ExactSizeIterator<Item = Number> + DoubleEndedIterator {
-        self.bytes.chunks_exact(self.element.size()).map(|bytes| self.element.decode(bytes))
+        self.bytes
+            .chunks_exact(self.element.size())
+            .map(|bytes| self.element.decode(bytes))
     }
 
     /// Compares by value, so the types and shapes may differ. A NaN agrees with a NaN.
     pub fn difference(&self, expected: &Self, tolerance: Tolerance) -> Option<Mismatch> {
         let total = self.values().len();
         if total != expected.values().len() {
-            return Some(Mismatch::Length { found: total, expected: expected.values().len() });
+            return Some(Mismatch::Length {
+                found: total,
+                expected: expected.values().len(),
+            });
         }
         if self.element == expected.element && self.bytes == expected.bytes {
             return None;
@@ -149,13 +174,27 @@ impl Array {
         let agree = |found: Number, expected: Number| match (found, expected.as_float()) {
             (Number::Integer(_), _) if matches!(expected, Number::Integer(_)) => found == expected,
             (Number::Integer(_), expected) => found.as_float() == expected,
-            (Number::Float(found), expected) if !expected.is_finite() => found == expected || found.is_nan() && expected.is_nan(),
-            (Number::Float(found), expected) => (found - expected).abs() <= tolerance.absolute + tolerance.relative * expected.abs(),
+            (Number::Float(found), expected) if !expected.is_finite() => {
+                found == expected || found.is_nan() && expected.is_nan()
+            }
+            (Number::Float(found), expected) => {
+                (found - expected).abs() <= tolerance.absolute + tolerance.relative * expected.abs()
+            }
         };
-        let mut differing = self.values().zip(expected.values()).enumerate().filter(|&(_, (found, expected))| !agree(found, expected));
+        let mut differing = self
+            .values()
+            .zip(expected.values())
+            .enumerate()
+            .filter(|&(_, (found, expected))| !agree(found, expected));
         let (index, (found, wanted)) = differing.next()?;
         let (found, expected) = (self.element.show(found), expected.element.show(wanted));
-        Some(Mismatch::Values { count: 1 + differing.count(), total, index, found, expected })
+        Some(Mismatch::Values {
+            count: 1 + differing.count(),
+            total,
+            index,
+            found,
+            expected,
+        })
     }
 }
 
@@ -164,7 +203,9 @@ impl Array {
 impl fmt::Display for Array {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}", self.element)?;
-        self.shape.iter().try_for_each(|length| write!(formatter, "[{length}]"))?;
+        self.shape
+            .iter()
+            .try_for_each(|length| write!(formatter, "[{length}]"))?;
         let (count, show) = (self.values().len(), |number| self.element.show(number));
         if formatter.alternate() {
             let values: Vec<_> = self.values().map(show).collect();
@@ -175,9 +216,13 @@ impl fmt::Display for Array {
         let shown: Vec<_> = if count <= 4 * SHOWN_AT_EACH_END {
             self.values().map(show).collect()
         } else {
-            let last = self.bytes[(count - SHOWN_AT_EACH_END) * self.element.size()..].chunks_exact(self.element.size());
+            let last = self.bytes[(count - SHOWN_AT_EACH_END) * self.element.size()..]
+                .chunks_exact(self.element.size());
             let first = self.values().take(SHOWN_AT_EACH_END).map(show);
-            first.chain(["...".into()]).chain(last.map(|bytes| show(self.element.decode(bytes)))).collect()
+            first
+                .chain(["...".into()])
+                .chain(last.map(|bytes| show(self.element.decode(bytes))))
+                .collect()
         };
         write!(formatter, " = {}", shown.join(", "))
     }

@@ -28,11 +28,19 @@ pub struct Simulator<'a> {
 
 impl Simulator<'_> {
     pub fn new(module: Module, options: Options) -> Result<Self, Error> {
-        Ok(Self { device: Device::new(module)?, options, observer: None, reports: Vec::new() })
+        Ok(Self {
+            device: Device::new(module)?,
+            options,
+            observer: None,
+            reports: Vec::new(),
+        })
     }
 
     fn memory(&mut self, address: u64, size: usize) -> Result<&mut [u8], Error> {
-        let bytes = self.device.bytes_mut(address).and_then(|bytes| bytes.get_mut(..size));
+        let bytes = self
+            .device
+            .bytes_mut(address)
+            .and_then(|bytes| bytes.get_mut(..size));
         bytes.ok_or_else(|| Error::Launch(format!("there are no {size} bytes at {address:#x}")))
     }
 }
@@ -43,11 +51,14 @@ impl Backend for Simulator<'_> {
     }
 
     fn variable(&mut self, name: &str) -> Result<u64, Error> {
-        self.device.variable(name).ok_or_else(|| Error::Launch(format!("there is no variable named `{name}`")))
+        self.device
+            .variable(name)
+            .ok_or_else(|| Error::Launch(format!("there is no variable named `{name}`")))
     }
 
     fn write(&mut self, address: u64, bytes: &[u8]) -> Result<(), Error> {
-        self.memory(address, bytes.len()).map(|memory| memory.copy_from_slice(bytes))
+        self.memory(address, bytes.len())
+            .map(|memory| memory.copy_from_slice(bytes))
     }
 
     fn read(&mut self, address: u64, size: usize) -> Result<Vec<u8>, Error> {
@@ -59,8 +70,13 @@ impl Backend for Simulator<'_> {
     }
 
     fn launch(&mut self, launch: &Launch) -> Result<(), Error> {
-        let observer = self.observer.as_mut().map(|observer| &mut **observer as &mut dyn Observer);
-        let report = self.device.launch_observed(launch, &self.options, observer)?;
+        let observer = self
+            .observer
+            .as_mut()
+            .map(|observer| &mut **observer as &mut dyn Observer);
+        let report = self
+            .device
+            .launch_observed(launch, &self.options, observer)?;
         self.reports.push((launch.kernel.clone(), report));
         Ok(())
     }
@@ -85,10 +101,19 @@ impl Backend for warpcc_toolkit::LoadedModule<'_> {
     }
 
     fn create_texture(&mut self, _texture: Texture) -> Result<u64, Error> {
-        Err(Error::Launch("a texture or surface argument works only in the simulator".into()))
+        Err(Error::Launch(
+            "a texture or surface argument works only in the simulator".into(),
+        ))
     }
 
     fn launch(&mut self, launch: &Launch) -> Result<(), Error> {
-        Ok(Self::launch(self, &launch.kernel, launch.grid, launch.block, launch.shared_bytes, &launch.arguments)?)
+        Ok(Self::launch(
+            self,
+            &launch.kernel,
+            launch.grid,
+            launch.block,
+            launch.shared_bytes,
+            &launch.arguments,
+        )?)
     }
 }

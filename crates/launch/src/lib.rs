@@ -47,7 +47,10 @@ pub enum Error {
     #[error("{0}")]
     Launch(String),
     #[error("cannot read {}: {cause}", .path.display())]
-    File { path: PathBuf, cause: std::io::Error },
+    File {
+        path: PathBuf,
+        cause: std::io::Error,
+    },
     #[error("cannot read the PTX: {0}")]
     Ptx(#[from] warpcc_ptx_parser::ParseError),
     #[error(transparent)]
@@ -58,7 +61,11 @@ pub enum Error {
 }
 
 /// Runs a script in the simulator, and returns each buffer by name as it was left.
-pub fn simulate(ptx: &str, script: &Script, options: &warpcc_sim::Options) -> Result<IndexMap<String, Array>, Error> {
+pub fn simulate(
+    ptx: &str,
+    script: &Script,
+    options: &warpcc_sim::Options,
+) -> Result<IndexMap<String, Array>, Error> {
     let module = warpcc_ptx_parser::parse(ptx)?;
     let mut simulator = Simulator::new(module.clone(), options.clone())?;
     let mut session = Session::new(&module, &mut simulator);

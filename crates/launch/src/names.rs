@@ -8,12 +8,18 @@ use crate::Error;
 pub fn plain_name(name: &str) -> String {
     let symbol = Symbol::new(name).ok().filter(|_| name.starts_with("_Z"));
     let options = DemangleOptions::new().no_return_type().no_params();
-    symbol.and_then(|symbol| symbol.demangle_with_options(&options).ok()).unwrap_or_else(|| name.to_owned())
+    symbol
+        .and_then(|symbol| symbol.demangle_with_options(&options).ok())
+        .unwrap_or_else(|| name.to_owned())
 }
 
 /// Demangles each name that a message quotes in backticks.
 pub fn demangle_quoted(message: &str) -> String {
-    message.split('`').map(plain_name).collect::<Vec<_>>().join("`")
+    message
+        .split('`')
+        .map(plain_name)
+        .collect::<Vec<_>>()
+        .join("`")
 }
 
 /// Which of the PTX's names `wanted` means: the same name, or else the only one with that C++
@@ -24,13 +30,26 @@ pub fn find<'a>(wanted: &str, names: &[&'a str]) -> Result<Option<&'a str>, Erro
     }
     let squeezed = wanted.replace(' ', "");
     let unscoped = |name: &str| name.ends_with(&format!("::{squeezed}"));
-    let untemplated = |name: &str| name.split_once('<').is_some_and(|(name, _)| name == squeezed || unscoped(name));
+    let untemplated = |name: &str| {
+        name.split_once('<')
+            .is_some_and(|(name, _)| name == squeezed || unscoped(name))
+    };
     let tests: [&dyn Fn(&str) -> bool; 3] = [&|name| name == squeezed, &unscoped, &untemplated];
     for test in tests {
-        match names.iter().copied().filter(|name| test(&plain_name(name).replace(' ', ""))).collect::<Vec<_>>()[..] {
+        match names
+            .iter()
+            .copied()
+            .filter(|name| test(&plain_name(name).replace(' ', "")))
+            .collect::<Vec<_>>()[..]
+        {
             [] => {}
             [name] => return Ok(Some(name)),
-            ref several => return Err(Error::Launch(format!("`{wanted}` could be any of {}", several.join(", ")))),
+            ref several => {
+                return Err(Error::Launch(format!(
+                    "`{wanted}` could be any of {}",
+                    several.join(", ")
+                )));
+            }
         }
     }
     Ok(None)

@@ -15,14 +15,20 @@ impl FromStr for Script {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let mut parser = Parser { rest: text.trim_start(), depth: 0 };
+        let mut parser = Parser {
+            rest: text.trim_start(),
+            depth: 0,
+        };
         let mut statements = Vec::new();
         while !parser.rest.is_empty() {
             if !parser.eat(";") {
                 statements.push(parser.statement()?);
             }
         }
-        Ok(Self { statements, directory: PathBuf::new() })
+        Ok(Self {
+            statements,
+            directory: PathBuf::new(),
+        })
     }
 }
 
@@ -49,12 +55,26 @@ impl<'a> Parser<'a> {
     }
 
     fn expected<T>(&self, what: &str) -> Result<T, Error> {
-        let found = self.rest.lines().next().unwrap_or("the end").chars().take(40).collect();
-        Err(Error::Syntax { expected: what.into(), found })
+        let found = self
+            .rest
+            .lines()
+            .next()
+            .unwrap_or("the end")
+            .chars()
+            .take(40)
+            .collect();
+        Err(Error::Syntax {
+            expected: what.into(),
+            found,
+        })
     }
 
     fn expect(&mut self, text: &str) -> Result<(), Error> {
-        if self.eat(text) { Ok(()) } else { self.expected(&format!("`{text}`")) }
+        if self.eat(text) {
+            Ok(())
+        } else {
+            self.expected(&format!("`{text}`"))
+        }
     }
 
     fn word(&mut self) -> &'a str {
@@ -62,7 +82,11 @@ impl<'a> Parser<'a> {
     }
 
     /// Items with commas between, up to and including `close`.
-    fn list<T>(&mut self, close: &str, item: fn(&mut Self) -> Result<T, Error>) -> Result<Vec<T>, Error> {
+    fn list<T>(
+        &mut self,
+        close: &str,
+        item: fn(&mut Self) -> Result<T, Error>,
+    ) -> Result<Vec<T>, Error> {
         let mut items = Vec::new();
         while !self.eat(close) {
             if !items.is_empty() && !self.eat(",") {
@@ -93,13 +117,24 @@ impl<'a> Parser<'a> {
         let shared_bytes = if self.eat(",") { self.size()? } else { 0 };
         self.expect(">>>")?;
         self.expect("(")?;
-        Ok(Statement::Launch { kernel, grid, block, shared_bytes, arguments: self.list(")", Self::argument)? })
+        Ok(Statement::Launch {
+            kernel,
+            grid,
+            block,
+            shared_bytes,
+            arguments: self.list(")", Self::argument)?,
+        })
     }
 
     fn dimensions(&mut self) -> Result<[u32; 3], Error> {
         self.eat("dim3");
         let start = self.clone();
-        match if self.eat("(") { self.list(")", Self::size)? } else { vec![self.size()?] }[..] {
+        match if self.eat("(") {
+            self.list(")", Self::size)?
+        } else {
+            vec![self.size()?]
+        }[..]
+        {
             [x] => Ok([x, 1, 1]),
             [x, y] => Ok([x, y, 1]),
             [x, y, z] => Ok([x, y, z]),
@@ -112,7 +147,9 @@ impl<'a> Parser<'a> {
         let start = self.clone();
         let mut product = Some(1u32);
         loop {
-            product = product.zip(self.word().parse().ok()).and_then(|(product, factor)| product.checked_mul(factor));
+            product = product
+                .zip(self.word().parse().ok())
+                .and_then(|(product, factor)| product.checked_mul(factor));
             if !self.eat("*") {
                 return product.map_or_else(|| start.expected("a size"), Ok);
             }
@@ -154,7 +191,10 @@ impl<'a> Parser<'a> {
             ("texture" | "surface", _) if self.eat("(") => {
                 let buffer = Box::new(self.argument()?);
                 self.eat(",");
-                Argument::Texture(buffer, self.list(")", |parser| Ok(parser.word().to_owned()))?)
+                Argument::Texture(
+                    buffer,
+                    self.list(")", |parser| Ok(parser.word().to_owned()))?,
+                )
             }
             (_, Some(element)) if self.eat("(") => {
                 let value = self.number()?;
@@ -168,7 +208,9 @@ impl<'a> Parser<'a> {
 
     fn path(&mut self) -> Result<PathBuf, Error> {
         if !self.eat("\"") {
-            return Ok(self.take_while(|c| !c.is_whitespace() && !",;)}".contains(c)).into());
+            return Ok(self
+                .take_while(|c| !c.is_whitespace() && !",;)}".contains(c))
+                .into());
         }
         let path = self.take_while(|c| c != '"').into();
         self.expect("\"").map(|()| path)
@@ -184,13 +226,29 @@ impl<'a> Parser<'a> {
         };
         let mut shape = Vec::new();
         while self.eat("[") {
-            shape.extend(self.list("]", Self::size)?.into_iter().map(|length| length as usize));
+            shape.extend(
+                self.list("]", Self::size)?
+                    .into_iter()
+                    .map(|length| length as usize),
+            );
         }
-        if shape.iter().try_fold(element.size(), |size, &length| size.checked_mul(length)).is_none_or(|size| size > BUFFER_LIMIT) {
+        if shape
+            .iter()
+            .try_fold(element.size(), |size, &length| size.checked_mul(length))
+            .is_none_or(|size| size > BUFFER_LIMIT)
+        {
             return start.expected("a buffer of at most 2 GB");
         }
-        let fill = if self.eat("=") { self.fill()? } else { Fill::List(Vec::new()) };
-        Ok(Buffer::Filled { element, shape, fill })
+        let fill = if self.eat("=") {
+            self.fill()?
+        } else {
+            Fill::List(Vec::new())
+        };
+        Ok(Buffer::Filled {
+            element,
+            shape,
+            fill,
+        })
     }
 
     fn fill(&mut self) -> Result<Fill, Error> {
@@ -205,25 +263,49 @@ impl<'a> Parser<'a> {
         }
         let start = self.clone();
         let name = self.word();
-        let numbers = if self.eat("(") { self.list(")", Self::number)? } else { Vec::new() };
+        let numbers = if self.eat("(") {
+            self.list(")", Self::number)?
+        } else {
+            Vec::new()
+        };
         Ok(match (name, &numbers[..]) {
-            ("iota", []) => Fill::Iota { start: Number::Integer(0), step: Number::Integer(1) },
-            ("iota", &[start]) => Fill::Iota { start, step: Number::Integer(1) },
+            ("iota", []) => Fill::Iota {
+                start: Number::Integer(0),
+                step: Number::Integer(1),
+            },
+            ("iota", &[start]) => Fill::Iota {
+                start,
+                step: Number::Integer(1),
+            },
             ("iota", &[start, step]) => Fill::Iota { start, step },
             ("random", []) => Fill::Random(None),
             ("random", &[low, high]) => Fill::Random(Some([low, high])),
-            _ => return start.expected("a number, `{...}`, `iota`, `iota(start, step)`, `random` or `random(low, high)`"),
+            _ => return start.expected(
+                "a number, `{...}`, `iota`, `iota(start, step)`, `random` or `random(low, high)`",
+            ),
         })
     }
 }
 
 fn parse_number(text: &str) -> Option<Number> {
-    let (sign, digits) = text.strip_prefix('-').map_or((1, text), |digits| (-1, digits));
+    let (sign, digits) = text
+        .strip_prefix('-')
+        .map_or((1, text), |digits| (-1, digits));
     let magnitude = match digits {
         "true" => Some(1),
         "false" => Some(0),
-        _ => digits.strip_prefix("0x").map_or_else(|| digits.parse(), |hex| u64::from_str_radix(hex, 16)).ok(),
+        _ => digits
+            .strip_prefix("0x")
+            .map_or_else(|| digits.parse(), |hex| u64::from_str_radix(hex, 16))
+            .ok(),
     };
-    let float = || text.parse().ok().or_else(|| text.strip_suffix('f')?.parse().ok()).map(Number::Float);
-    magnitude.map(|magnitude| Number::Integer(sign * i128::from(magnitude))).or_else(float)
+    let float = || {
+        text.parse()
+            .ok()
+            .or_else(|| text.strip_suffix('f')?.parse().ok())
+            .map(Number::Float)
+    };
+    magnitude
+        .map(|magnitude| Number::Integer(sign * i128::from(magnitude)))
+        .or_else(float)
 }

@@ -25,7 +25,10 @@ impl Profile {
         for (place, counts) in &report.profile {
             *lines.entry(sources.file_and_line(place)).or_default() += *counts;
         }
-        Self { kernel: kernel.into(), lines }
+        Self {
+            kernel: kernel.into(),
+            lines,
+        }
     }
 
     pub fn total(&self) -> Counts {
@@ -57,7 +60,13 @@ impl Profile {
 
     pub fn table(&self, sources: &mut SourceLines) -> String {
         let row = |title: String, counts: &Counts, source: &str| {
-            let blank_if = |is_blank: bool, count: u64| if is_blank { String::new() } else { count.to_string() };
+            let blank_if = |is_blank: bool, count: u64| {
+                if is_blank {
+                    String::new()
+                } else {
+                    count.to_string()
+                }
+            };
             [
                 title,
                 counts.warp_instructions.to_string(),
@@ -71,12 +80,28 @@ impl Profile {
         };
         let mut table = Table::new();
         table.load_preset(presets::NOTHING);
-        table.set_header(["line", "instructions", "divergent", "sectors", "ideal", "shared", "conflicts", ""]);
+        table.set_header([
+            "line",
+            "instructions",
+            "divergent",
+            "sectors",
+            "ideal",
+            "shared",
+            "conflicts",
+            "",
+        ]);
         for ((file, line), counts) in &self.lines {
-            table.add_row(row(sources.label(file, *line), counts, sources.text(file, *line)));
+            table.add_row(row(
+                sources.label(file, *line),
+                counts,
+                sources.text(file, *line),
+            ));
         }
         table.add_row(row("total".into(), &self.total(), ""));
-        table.column_iter_mut().take(7).for_each(|column| column.set_cell_alignment(CellAlignment::Right));
+        table
+            .column_iter_mut()
+            .take(7)
+            .for_each(|column| column.set_cell_alignment(CellAlignment::Right));
         format!("{}\n{}\n", plain_name(&self.kernel), table.trim_fmt())
     }
 }

@@ -16,7 +16,13 @@ pub struct Script {
 pub enum Statement {
     /// `name = buffer`
     Define(String, Buffer),
-    Launch { kernel: String, grid: [u32; 3], block: [u32; 3], shared_bytes: u32, arguments: Vec<Argument> },
+    Launch {
+        kernel: String,
+        grid: [u32; 3],
+        block: [u32; 3],
+        shared_bytes: u32,
+        arguments: Vec<Argument>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,13 +42,20 @@ pub enum Argument {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Buffer {
     File(PathBuf),
-    Filled { element: Element, shape: Vec<usize>, fill: Fill },
+    Filled {
+        element: Element,
+        shape: Vec<usize>,
+        fill: Fill,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fill {
     Value(Number),
-    Iota { start: Number, step: Number },
+    Iota {
+        start: Number,
+        step: Number,
+    },
     /// Uniform from the first bound up to, but not including, the second.
     Random(Option<[Number; 2]>),
     /// Zeros follow the last.
@@ -54,16 +67,23 @@ pub enum Fill {
 impl Script {
     /// The script in a source file's `// run:` comments, if it has any.
     pub fn from_comments(source: &str) -> Result<Option<Self>, Error> {
-        let lines: Vec<_> = source.lines().filter_map(|line| line.trim_start().strip_prefix("// run:")).collect();
-        (!lines.is_empty()).then(|| lines.join("\n").parse()).transpose()
+        let lines: Vec<_> = source
+            .lines()
+            .filter_map(|line| line.trim_start().strip_prefix("// run:"))
+            .collect();
+        (!lines.is_empty())
+            .then(|| lines.join("\n").parse())
+            .transpose()
     }
 
     /// The kernels launched, as they were spelt. A caller may replace them with mangled names.
     pub fn kernel_names(&mut self) -> impl Iterator<Item = &mut String> {
-        self.statements.iter_mut().filter_map(|statement| match statement {
-            Statement::Launch { kernel, .. } => Some(kernel),
-            Statement::Define(..) => None,
-        })
+        self.statements
+            .iter_mut()
+            .filter_map(|statement| match statement {
+                Statement::Launch { kernel, .. } => Some(kernel),
+                Statement::Define(..) => None,
+            })
     }
 }
 
@@ -72,7 +92,11 @@ impl Buffer {
     pub fn contents(&self, directory: &Path, seed: u64) -> Result<Array, Error> {
         let (element, shape, fill) = match self {
             Self::File(path) => return Array::load(&directory.join(path)),
-            Self::Filled { element, shape, fill } => (*element, shape.clone(), fill),
+            Self::Filled {
+                element,
+                shape,
+                fill,
+            } => (*element, shape.clone(), fill),
         };
         let count: usize = shape.iter().product();
         let mut bytes = Vec::with_capacity(count * element.size());
@@ -83,22 +107,42 @@ impl Buffer {
                 push(value);
                 bytes = bytes.repeat(count);
             }
-            Fill::Iota { start: Number::Integer(start), step: Number::Integer(step) } => {
+            Fill::Iota {
+                start: Number::Integer(start),
+                step: Number::Integer(step),
+            } => {
                 (0..count).for_each(|index| push(Number::Integer(start + step * index as i128)));
             }
-            Fill::Iota { start, step } => (0..count).for_each(|index| push(Number::Float(start.as_float() + step.as_float() * index as f64))),
-            Fill::Random(None) if matches!(element, Element::Integer { .. }) => (0..count).for_each(|_| push(Number::Integer(random.u64(..).into()))),
+            Fill::Iota { start, step } => (0..count).for_each(|index| {
+                push(Number::Float(
+                    start.as_float() + step.as_float() * index as f64,
+                ))
+            }),
+            Fill::Random(None) if matches!(element, Element::Integer { .. }) => {
+                (0..count).for_each(|_| push(Number::Integer(random.u64(..).into())))
+            }
             Fill::Random(bounds) => {
                 let [low, high] = bounds.map_or([0.0, 1.0], |bounds| bounds.map(Number::as_float));
-                (0..count).for_each(|_| push(Number::Float(low + (high - low) * f64::from(random.u32(..1 << 24)) / f64::from(1 << 24))));
+                (0..count).for_each(|_| {
+                    push(Number::Float(
+                        low + (high - low) * f64::from(random.u32(..1 << 24)) / f64::from(1 << 24),
+                    ))
+                });
             }
             Fill::List(ref values) => values.iter().copied().for_each(push),
             Fill::File(ref path) => Array::load(&directory.join(path))?.values().for_each(push),
         }
         if bytes.len() > count * element.size() {
-            return Err(Error::Launch(format!("{} values do not fit in a buffer of {count}", bytes.len() / element.size())));
+            return Err(Error::Launch(format!(
+                "{} values do not fit in a buffer of {count}",
+                bytes.len() / element.size()
+            )));
         }
         bytes.resize(count * element.size(), 0);
-        Ok(Array { element, shape, bytes })
+        Ok(Array {
+            element,
+            shape,
+            bytes,
+        })
     }
 }

@@ -22,23 +22,48 @@ const PTX: &str = ".version 7.0 .target sm_80 .address_size 64
     .entry _ZN4math4idleIdLi4EEEvv() { ret; }";
 
 fn run(script: &str) -> String {
-    match script.parse().and_then(|script| simulate(PTX, &script, &Default::default())) {
-        Ok(buffers) => buffers.iter().map(|(name, array)| format!("{name}: {array}")).collect::<Vec<_>>().join("; "),
+    match script
+        .parse()
+        .and_then(|script| simulate(PTX, &script, &Default::default()))
+    {
+        Ok(buffers) => buffers
+            .iter()
+            .map(|(name, array)| format!("{name}: {array}"))
+            .collect::<Vec<_>>()
+            .join("; "),
         Err(error) => error.to_string(),
     }
 }
 
 fn array(text: &str) -> Array {
-    simulate(PTX, &format!("a = {text}").parse().unwrap(), &Default::default()).unwrap()["a"].clone()
+    simulate(
+        PTX,
+        &format!("a = {text}").parse().unwrap(),
+        &Default::default(),
+    )
+    .unwrap()["a"]
+        .clone()
 }
 
 #[test]
 fn buffers_are_filled_and_printed() {
     assert_eq!(run("a = i8[3]=iota(-1)"), "a: i8[3] = -1, 0, 1");
-    assert_eq!(run("a = f16[2][2]={0.5, -inf}"), "a: f16[2][2] = 0.5, -inf, 0, 0");
-    assert_eq!(run("a = u64[1]=0xFFFFFFFFFFFFFFFF"), "a: u64[1] = 18446744073709551615");
-    assert_eq!(run("a = f32[4*5]=iota(1, 0.5)"), "a: f32[20] = 1, 1.5, 2, 2.5, ..., 9, 9.5, 10, 10.5");
-    let mut values: Vec<_> = array("i32[200]=random(-1, 2)").values().map(|value| value.as_float() as i32).collect();
+    assert_eq!(
+        run("a = f16[2][2]={0.5, -inf}"),
+        "a: f16[2][2] = 0.5, -inf, 0, 0"
+    );
+    assert_eq!(
+        run("a = u64[1]=0xFFFFFFFFFFFFFFFF"),
+        "a: u64[1] = 18446744073709551615"
+    );
+    assert_eq!(
+        run("a = f32[4*5]=iota(1, 0.5)"),
+        "a: f32[20] = 1, 1.5, 2, 2.5, ..., 9, 9.5, 10, 10.5"
+    );
+    let mut values: Vec<_> = array("i32[200]=random(-1, 2)")
+        .values()
+        .map(|value| value.as_float() as i32)
+        .collect();
     values.sort_unstable();
     values.dedup();
     assert_eq!(values, [-1, 0, 1]);
@@ -46,14 +71,21 @@ fn buffers_are_filled_and_printed() {
 
 #[test]
 fn launches_share_buffers_and_set_variables() {
-    let script = "echo<<<2, dim3(2, 2)>>>(sum = f32[1], 1); scale = f32[1]=10\n echo<<<1, 1>>>(sum, 0.5f)";
+    let script =
+        "echo<<<2, dim3(2, 2)>>>(sum = f32[1], 1); scale = f32[1]=10\n echo<<<1, 1>>>(sum, 0.5f)";
     assert_eq!(run(script), "sum: f32[1] = 18.5; scale: f32[1] = 10");
-    assert_eq!(run("echo<<<1,1>>>(f32[1], 1) echo<<<1,1>>>(f32[1], 2)"), "echo argument 0: f32[1] = 1; echo argument 0 (2): f32[1] = 2");
+    assert_eq!(
+        run("echo<<<1,1>>>(f32[1], 1) echo<<<1,1>>>(f32[1], 2)"),
+        "echo argument 0: f32[1] = 1; echo argument 0 (2): f32[1] = 2"
+    );
 }
 
 #[test]
 fn structs_are_laid_out_as_in_c() {
-    assert_eq!(run("unpack<<<1, 1>>>({u8(1), f64(2.5), out = f64[1]}, true)"), "out: f64[1] = 2.5");
+    assert_eq!(
+        run("unpack<<<1, 1>>>({u8(1), f64(2.5), out = f64[1]}, true)"),
+        "out: f64[1] = 2.5"
+    );
 }
 
 #[test]
@@ -66,15 +98,36 @@ fn textures_filter_their_buffer() {
 fn mistakes_are_explained() {
     for (script, message) in [
         ("idle<float, 4><<<1, 1>>>()", ""),
-        ("idle<<<1, 1>>>()", "`idle` could be any of _ZN4math4idleIfLi4EEEvv, _ZN4math4idleIdLi4EEEvv"),
+        (
+            "idle<<<1, 1>>>()",
+            "`idle` could be any of _ZN4math4idleIfLi4EEEvv, _ZN4math4idleIdLi4EEEvv",
+        ),
         ("echo<<<1, 1>>>(null)", "`echo` takes 2 arguments, not 1"),
-        ("echo<<<1, 1>>>(null, f32[1])", "argument 1 of `echo` has 8 bytes, but the parameter has 4"),
-        ("echo<<<1, 1>>>(1.5, 1)", "argument 0 of `echo` is 1.5, but the parameter is an integer or a pointer"),
-        ("echo<<<1, 1>>>(missing, 1)", "there is no buffer or variable named `missing`"),
-        ("unpack<<<1, 1>>>({1, null, null}, 256)", "argument 1 of `unpack` is 256, which does not fit in 1 bytes"),
+        (
+            "echo<<<1, 1>>>(null, f32[1])",
+            "argument 1 of `echo` has 8 bytes, but the parameter has 4",
+        ),
+        (
+            "echo<<<1, 1>>>(1.5, 1)",
+            "argument 0 of `echo` is 1.5, but the parameter is an integer or a pointer",
+        ),
+        (
+            "echo<<<1, 1>>>(missing, 1)",
+            "there is no buffer or variable named `missing`",
+        ),
+        (
+            "unpack<<<1, 1>>>({1, null, null}, 256)",
+            "argument 1 of `unpack` is 256, which does not fit in 1 bytes",
+        ),
         ("scale = f32[2]", "`scale` holds 4 bytes, not 8"),
-        ("echo<<<1>>>()", "cannot read the launch: expected `,` at `>>>()`"),
-        ("a = f32[65536][65536]", "cannot read the launch: expected a buffer of at most 2 GB at `f32[65536][65536]`"),
+        (
+            "echo<<<1>>>()",
+            "cannot read the launch: expected `,` at `>>>()`",
+        ),
+        (
+            "a = f32[65536][65536]",
+            "cannot read the launch: expected a buffer of at most 2 GB at `f32[65536][65536]`",
+        ),
     ] {
         assert_eq!(run(script), message);
     }
@@ -82,7 +135,8 @@ fn mistakes_are_explained() {
 
 #[test]
 fn comments_give_the_default_script() {
-    let script = Script::from_comments("// run: a = u8[1]\nint x;\n// run: k<<<1, 2>>>(a)").unwrap();
+    let script =
+        Script::from_comments("// run: a = u8[1]\nint x;\n// run: k<<<1, 2>>>(a)").unwrap();
     assert_eq!(script, Some("a = u8[1]; k<<<1, 2>>>(a)".parse().unwrap()));
     assert_eq!(Script::from_comments("int x;").unwrap(), None);
 }
@@ -90,7 +144,10 @@ fn comments_give_the_default_script() {
 #[test]
 fn npy_files_keep_type_shape_and_values() {
     for original in ["f16[2][3]=iota", "i64[5]=random", "u8[0]"].map(array) {
-        assert_eq!(Array::from_npy(&original.to_npy().unwrap()).unwrap(), original);
+        assert_eq!(
+            Array::from_npy(&original.to_npy().unwrap()).unwrap(),
+            original
+        );
     }
     let file = array("bf16[2]=1.5").to_npy().unwrap();
     assert_eq!(Array::from_npy(&file).unwrap().element, Element::F32);
@@ -99,12 +156,25 @@ fn npy_files_keep_type_shape_and_values() {
 
 #[test]
 fn floats_agree_within_the_tolerance_and_integers_exactly() {
-    let differ = |found: &str, expected: &str| array(found).difference(&array(expected), Tolerance::default());
-    assert_eq!(differ("f32[3]={1.000001, nan, inf}", "f64[3]={1, nan, inf}"), None);
-    assert_eq!(differ("f32[1]", "f32[2]"), Some(Mismatch::Length { found: 1, expected: 2 }));
+    let differ = |found: &str, expected: &str| {
+        array(found).difference(&array(expected), Tolerance::default())
+    };
+    assert_eq!(
+        differ("f32[3]={1.000001, nan, inf}", "f64[3]={1, nan, inf}"),
+        None
+    );
+    assert_eq!(
+        differ("f32[1]", "f32[2]"),
+        Some(Mismatch::Length {
+            found: 1,
+            expected: 2
+        })
+    );
     assert!(differ("f32[1]=1e30", "f32[1]=inf").is_some());
     assert_eq!(
-        differ("i32[3]={1, 10000001, 3}", "i64[3]={1, 10000000, 4}").unwrap().to_string(),
+        differ("i32[3]={1, 10000001, 3}", "i64[3]={1, 10000000, 4}")
+            .unwrap()
+            .to_string(),
         "2 of 3 elements differ; the first is [1], which is 10000001, not 10000000"
     );
 }

@@ -17,27 +17,54 @@ pub struct SourceLines {
 
 impl SourceLines {
     pub fn new(main_file: &str, text: &str) -> Self {
-        let files = HashMap::from([(main_file.to_owned(), text.lines().map(str::to_owned).collect())]);
-        Self { main_file: main_file.into(), files }
+        let files = HashMap::from([(
+            main_file.to_owned(),
+            text.lines().map(str::to_owned).collect(),
+        )]);
+        Self {
+            main_file: main_file.into(),
+            files,
+        }
     }
 
     /// The source of an instruction or, with no line information, its own place in the main file.
     pub fn file_and_line(&self, place: &Place) -> (String, u32) {
-        let ptx_file = || if self.main_file.ends_with(".ptx") { self.main_file.clone() } else { "PTX".into() };
-        place.source.clone().unwrap_or_else(|| (ptx_file(), place.ptx_line))
+        let ptx_file = || {
+            if self.main_file.ends_with(".ptx") {
+                self.main_file.clone()
+            } else {
+                "PTX".into()
+            }
+        };
+        place
+            .source
+            .clone()
+            .unwrap_or_else(|| (ptx_file(), place.ptx_line))
     }
 
     /// A line's number, with its file's name unless that is the main file.
     pub fn label(&self, file: &str, line: u32) -> String {
         let name = file.rsplit(['/', '\\']).next().unwrap_or(file);
-        if self.main_file.ends_with(name) { line.to_string() } else { format!("{name}:{line}") }
+        if self.main_file.ends_with(name) {
+            line.to_string()
+        } else {
+            format!("{name}:{line}")
+        }
     }
 
     /// A line without its indentation. It is empty if the file cannot be read.
     pub fn text(&mut self, file: &str, line: u32) -> &str {
-        let read = || std::fs::read_to_string(file).unwrap_or_default().lines().map(str::to_owned).collect();
+        let read = || {
+            std::fs::read_to_string(file)
+                .unwrap_or_default()
+                .lines()
+                .map(str::to_owned)
+                .collect()
+        };
         let lines = self.files.entry(file.into()).or_insert_with(read);
-        lines.get((line as usize).wrapping_sub(1)).map_or("", |text| text.trim())
+        lines
+            .get((line as usize).wrapping_sub(1))
+            .map_or("", |text| text.trim())
     }
 }
 
@@ -54,11 +81,16 @@ impl FromStr for Subject {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let mut subject = Self { lane: Some(0), ..Self::default() };
+        let mut subject = Self {
+            lane: Some(0),
+            ..Self::default()
+        };
         for part in text.split(',') {
             let (key, index) = part.split_once('=').unwrap_or(("thread", part));
             match (key.trim(), index.trim().parse::<usize>()) {
-                ("thread", Ok(thread)) => (subject.warp, subject.lane) = (thread / 32, Some(thread % 32)),
+                ("thread", Ok(thread)) => {
+                    (subject.warp, subject.lane) = (thread / 32, Some(thread % 32))
+                }
                 ("warp", Ok(warp)) => (subject.warp, subject.lane) = (warp, None),
                 ("block", Ok(block)) => subject.block = block as u64,
                 _ => return Err(format!("`{part}` is none of thread=N, warp=N and block=N")),
@@ -80,7 +112,12 @@ pub struct Tracer<'a> {
 
 impl<'a> Tracer<'a> {
     pub fn new(subject: Subject, sources: SourceLines, output: &'a mut dyn Write) -> Self {
-        Self { subject, sources, output, shown: None }
+        Self {
+            subject,
+            sources,
+            output,
+            shown: None,
+        }
     }
 
     /// Whether the subject has run anything, which it has not if the launch has no such thread.
@@ -93,17 +130,40 @@ impl<'a> Tracer<'a> {
         let now = (self.sources.file_and_line(&place), lanes);
         if self.shown.as_ref() != Some(&now) {
             let (file, line) = &now.0;
-            let mask = (0..32).map(|lane| if lanes >> lane & 1 == 1 { '#' } else { '.' }).chain([' ']);
+            let mask = (0..32)
+                .map(|lane| if lanes >> lane & 1 == 1 { '#' } else { '.' })
+                .chain([' ']);
             let mask: String = mask.filter(|_| self.subject.lane.is_none()).collect();
             let label = self.sources.label(file, *line);
-            writeln!(self.output, "{mask}{label:>4} | {}", self.sources.text(file, *line))?;
+            writeln!(
+                self.output,
+                "{mask}{label:>4} | {}",
+                self.sources.text(file, *line)
+            )?;
             self.shown = Some(now);
         }
-        let Some(lane) = self.subject.lane else { return Ok(()) };
-        let written = step.written().into_iter().filter(|_| step.enabled >> lane & 1 == 1);
-        let values: Vec<_> = written.map(|(register, values)| show_value(step.function.register_type(register), values[lane])).collect();
-        let outcome = if step.enabled >> lane & 1 == 1 { values.join(", ") } else { "(not taken)".into() };
-        writeln!(self.output, "{}", format!("     |     {:<48} {outcome}", place.instruction).trim_end())
+        let Some(lane) = self.subject.lane else {
+            return Ok(());
+        };
+        let written = step
+            .written()
+            .into_iter()
+            .filter(|_| step.enabled >> lane & 1 == 1);
+        let values: Vec<_> = written
+            .map(|(register, values)| {
+                show_value(step.function.register_type(register), values[lane])
+            })
+            .collect();
+        let outcome = if step.enabled >> lane & 1 == 1 {
+            values.join(", ")
+        } else {
+            "(not taken)".into()
+        };
+        writeln!(
+            self.output,
+            "{}",
+            format!("     |     {:<48} {outcome}", place.instruction).trim_end()
+        )
     }
 }
 

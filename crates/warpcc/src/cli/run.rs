@@ -6,7 +6,10 @@ use anyhow::{Context, bail};
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 use warpcc::{Diagnostic, Source, flags::Flags};
-use warpcc_launch::{Array, Profile, Script, Session, Simulator, SourceLines, Subject, Tolerance, Tracer, demangle_quoted};
+use warpcc_launch::{
+    Array, Profile, Script, Session, Simulator, SourceLines, Subject, Tolerance, Tracer,
+    demangle_quoted,
+};
 use warpcc_sim::{Bias, Fault, FaultKind, Place};
 use warpcc_toolkit::Gpu;
 
@@ -88,7 +91,9 @@ enum Approximation {
 }
 
 fn buffer_and_file(text: &str) -> Result<(String, PathBuf), &'static str> {
-    let (buffer, file) = text.split_once('=').ok_or("it should be like 3=out.npy or result=out.npy")?;
+    let (buffer, file) = text
+        .split_once('=')
+        .ok_or("it should be like 3=out.npy or result=out.npy")?;
     Ok((buffer.into(), file.into()))
 }
 
@@ -107,7 +112,11 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<()> {
     session.run(&script)?;
     let results = arguments.results(&mut session)?;
     for (kernel, time) in &loaded.times {
-        console::print(format!("{} took {time:.1?} on {}\n", warpcc::demangle(kernel), gpu.name))?;
+        console::print(format!(
+            "{} took {time:.1?} on {}\n",
+            warpcc::demangle(kernel),
+            gpu.name
+        ))?;
     }
     results.show(console)
 }
@@ -122,7 +131,11 @@ impl Results {
     fn show(self, console: &Console) -> anyhow::Result<()> {
         let printed = console::print(self.text);
         console.show(&self.mismatches);
-        if self.mismatches.is_empty() { printed } else { Err(Reported.into()) }
+        if self.mismatches.is_empty() {
+            printed
+        } else {
+            Err(Reported.into())
+        }
     }
 }
 
@@ -132,28 +145,52 @@ impl Arguments {
             return Ok(self.launch.join("\n").parse()?);
         }
         let Some(mut script) = Script::from_comments(text)? else {
-            bail!("{} has no `// run:` comment, so say what to run: --launch 'kernel<<<4, 256>>>(f32[1024]=iota)'", self.file.display());
+            bail!(
+                "{} has no `// run:` comment, so say what to run: --launch 'kernel<<<4, 256>>>(f32[1024]=iota)'",
+                self.file.display()
+            );
         };
         script.directory = self.file.parent().unwrap_or(Path::new("")).into();
         Ok(script)
     }
 
     /// The file as PTX. Each kernel template that the script names is instantiated.
-    fn ptx(&self, source: &Source, script: &mut Script, capability: u32, console: &Console) -> anyhow::Result<String> {
-        if self.file.extension().is_some_and(|extension| extension == "ptx") {
+    fn ptx(
+        &self,
+        source: &Source,
+        script: &mut Script,
+        capability: u32,
+        console: &Console,
+    ) -> anyhow::Result<String> {
+        if self
+            .file
+            .extension()
+            .is_some_and(|extension| extension == "ptx")
+        {
             return Ok(source.text()?);
         }
-        let mut options = warpcc::Options { line_info: true, ..self.flags.options() };
+        let mut options = warpcc::Options {
+            line_info: true,
+            ..self.flags.options()
+        };
         if !self.flags.names_architecture() {
             options.arch = format!("sm_{capability}").parse().unwrap_or(options.arch);
         }
         let is_cuda = source.language == warpcc::Language::Cuda;
-        let instances: Vec<_> = script.kernel_names().filter(|name| is_cuda && name.contains('<')).collect();
-        options.instantiate.splice(..0, instances.iter().map(|name| name.to_string()));
+        let instances: Vec<_> = script
+            .kernel_names()
+            .filter(|name| is_cuda && name.contains('<'))
+            .collect();
+        options
+            .instantiate
+            .splice(..0, instances.iter().map(|name| name.to_string()));
         let compiled = warpcc::compile(source.clone(), &options)?;
         console.show(&compiled.diagnostics);
         console::say(&compiled.pass_log);
-        instances.into_iter().zip(compiled.lowered_names).for_each(|(name, lowered)| *name = lowered);
+        instances
+            .into_iter()
+            .zip(compiled.lowered_names)
+            .for_each(|(name, lowered)| *name = lowered);
         Ok(compiled.ptx)
     }
 
@@ -171,11 +208,20 @@ impl Arguments {
         }
     }
 
-    fn simulate(&self, source: &Source, ptx: &str, script: &Script, console: &Console) -> anyhow::Result<()> {
-        let module = warpcc_ptx_parser::parse(ptx).with_context(|| format!("cannot read the PTX of {}", source.name()))?;
+    fn simulate(
+        &self,
+        source: &Source,
+        ptx: &str,
+        script: &Script,
+        console: &Console,
+    ) -> anyhow::Result<()> {
+        let module = warpcc_ptx_parser::parse(ptx)
+            .with_context(|| format!("cannot read the PTX of {}", source.name()))?;
         let (name, text) = (source.name(), source.text()?);
         let mut trace = BufWriter::new(std::io::stdout());
-        let mut tracer = self.trace.map(|subject| Tracer::new(subject, SourceLines::new(&name, &text), &mut trace));
+        let mut tracer = self
+            .trace
+            .map(|subject| Tracer::new(subject, SourceLines::new(&name, &text), &mut trace));
         let mut simulator = Simulator::new(module.clone(), self.simulator_options())?;
         simulator.observer = tracer.as_mut().map(|tracer| tracer as _);
         let mut session = Session::new(&module, &mut simulator);
@@ -185,19 +231,42 @@ impl Arguments {
         drop(trace);
 
         let mut sources = SourceLines::new(&name, &text);
-        if self.profile == Some(ProfileFormat::Json) { console::say(printed) } else { console::print(printed)? }
+        if self.profile == Some(ProfileFormat::Json) {
+            console::say(printed)
+        } else {
+            console::print(printed)?
+        }
         let mut results = match outcome {
             Err(warpcc_launch::Error::Simulator(warpcc_sim::Error::Fault(fault))) => {
                 console::say(render(&fault, &mut sources));
                 return Err(Reported.into());
             }
-            Ok(_) if found_no_subject => bail!("no launch has the thread or warp that --trace names"),
-            outcome => outcome.map_err(|error| anyhow::anyhow!(demangle_quoted(&error.to_string())))??,
+            Ok(_) if found_no_subject => {
+                bail!("no launch has the thread or warp that --trace names")
+            }
+            outcome => {
+                outcome.map_err(|error| anyhow::anyhow!(demangle_quoted(&error.to_string())))??
+            }
         };
-        let profiles: Vec<_> = reports.iter().map(|(kernel, report)| Profile::new(kernel, report, &sources)).collect();
+        let profiles: Vec<_> = reports
+            .iter()
+            .map(|(kernel, report)| Profile::new(kernel, report, &sources))
+            .collect();
         match self.profile {
-            Some(ProfileFormat::Json) => results.text = format!("{:#}\n", profiles.iter().map(Profile::json).collect::<serde_json::Value>()),
-            Some(ProfileFormat::Table) => results.text.extend(profiles.iter().map(|profile| format!("\n{}", profile.table(&mut sources)))),
+            Some(ProfileFormat::Json) => {
+                results.text = format!(
+                    "{:#}\n",
+                    profiles
+                        .iter()
+                        .map(Profile::json)
+                        .collect::<serde_json::Value>()
+                )
+            }
+            Some(ProfileFormat::Table) => results.text.extend(
+                profiles
+                    .iter()
+                    .map(|profile| format!("\n{}", profile.table(&mut sources))),
+            ),
             None => {}
         }
         results.show(console)
@@ -205,21 +274,42 @@ impl Arguments {
 
     /// Does what `--print`, `--save` and `--expect` ask.
     fn results(&self, session: &mut Session<'_>) -> anyhow::Result<Results> {
-        let mut results = Results { text: String::new(), mismatches: Vec::new() };
+        let mut results = Results {
+            text: String::new(),
+            mismatches: Vec::new(),
+        };
         if self.print.is_empty() {
-            results.text.extend(session.buffers()?.iter().map(|(name, array)| format!("{name}: {array}\n")));
+            results.text.extend(
+                session
+                    .buffers()?
+                    .iter()
+                    .map(|(name, array)| format!("{name}: {array}\n")),
+            );
         }
         for name in &self.print {
             results.text += &format!("{name}: {:#}\n", session.read(name)?);
         }
-        let tolerance = Tolerance { relative: self.tolerance, absolute: self.absolute_tolerance };
+        let tolerance = Tolerance {
+            relative: self.tolerance,
+            absolute: self.absolute_tolerance,
+        };
         for (name, file) in &self.expect {
-            if let Some(mismatch) = session.read(name)?.difference(&Array::load(file)?, tolerance) {
-                results.mismatches.push(Diagnostic::error(format!("buffer {name} does not agree with {}: {mismatch}", file.display())));
+            if let Some(mismatch) = session
+                .read(name)?
+                .difference(&Array::load(file)?, tolerance)
+            {
+                results.mismatches.push(Diagnostic::error(format!(
+                    "buffer {name} does not agree with {}: {mismatch}",
+                    file.display()
+                )));
             }
         }
         for (name, file) in &self.save {
-            outputs::write(file, &session.read(name)?.to_npy()?, std::slice::from_ref(&self.file))?;
+            outputs::write(
+                file,
+                &session.read(name)?.to_npy()?,
+                std::slice::from_ref(&self.file),
+            )?;
         }
         Ok(results)
     }
@@ -228,21 +318,34 @@ impl Arguments {
 /// A fault in the form of a diagnostic, with the lines that it mentions.
 fn render(fault: &Fault, sources: &mut SourceLines) -> String {
     let (file, line) = sources.file_and_line(&fault.place);
-    let mut text = format!("{file}:{line}: error: {} {}\n", fault.thread, demangle_quoted(&fault.kind.to_string()));
+    let mut text = format!(
+        "{file}:{line}: error: {} {}\n",
+        fault.thread,
+        demangle_quoted(&fault.kind.to_string())
+    );
     let related = match &fault.kind {
-        FaultKind::Race { other_place, .. } | FaultKind::Barrier { other_place, .. } => Some(other_place),
+        FaultKind::Race { other_place, .. } | FaultKind::Barrier { other_place, .. } => {
+            Some(other_place)
+        }
         FaultKind::Unset { used_at, .. } => Some(used_at),
         _ => None,
     };
     let mut quote = |place: &Place| {
         let (file, line) = sources.file_and_line(place);
-        text += &format!("{:>4} | {}\n", sources.label(&file, line), sources.text(&file, line));
+        text += &format!(
+            "{:>4} | {}\n",
+            sources.label(&file, line),
+            sources.text(&file, line)
+        );
         if place.source.is_some() {
             text += &format!("     |     {}\n", place.instruction);
         }
     };
     quote(&fault.place);
-    related.into_iter().filter(|&place| *place != fault.place).for_each(quote);
+    related
+        .into_iter()
+        .filter(|&place| *place != fault.place)
+        .for_each(quote);
     if matches!(fault.kind, FaultKind::StepLimit(_)) {
         text += "note: if the kernel is only slow, raise --step-limit\n";
     }
