@@ -31,6 +31,9 @@ use warpcc_ir::{
     Block, DominatorTree, Function, Intrinsic, Op, ShuffleMode, Symbols, Uniformity, Value,
 };
 
+/// The searches for joins may take this many steps for each block of the function, in all.
+const JOIN_BUDGET_PER_BLOCK: usize = 64;
+
 /// Why a value is not the same in the whole block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
@@ -52,7 +55,7 @@ pub struct Divergence {
     loop_exits: SecondaryMap<Loop, Uniformity>,
     /// For each block, the least uniform branch that it is a join of.
     joins: SecondaryMap<Block, Uniformity>,
-    /// In an irreducible graph, the least uniform branch of all.
+    /// The least uniform branch whose joins are not known, and so may be anywhere.
     tangled: Uniformity,
     loops: Arc<Loops>,
 }
@@ -84,6 +87,7 @@ impl Divergence {
                 tangled: Uniformity::Block,
             },
             worklist: Vec::new(),
+            budget: JOIN_BUDGET_PER_BLOCK * func.block_capacity(),
         };
         for value in func.params().iter().copied().chain(func.all_insts()) {
             solver.raise(value, inherent(value), Cause::Source);
@@ -120,7 +124,7 @@ impl Divergence {
             .around(home)
             .take_while(|&id| !self.loops.contains(id, block));
         left_behind
-            .map(|id| self.loop_exits[id])
+            .map(|id| self.of_loop_exit(id))
             .fold(self.of(value), Uniformity::max)
     }
 
@@ -131,7 +135,7 @@ impl Divergence {
 
     /// Among which threads a loop ends in the same iteration.
     pub fn of_loop_exit(&self, id: Loop) -> Uniformity {
-        self.loop_exits[id]
+        self.loop_exits[id].max(self.tangled)
     }
 
     /// `None` for a value that is the same in the whole block.
@@ -159,6 +163,8 @@ struct Solver<'func> {
     result: Divergence,
     /// Values that have just become less uniform. Each gets here at most twice.
     worklist: Vec<Value>,
+    /// How many more steps the searches for joins may take.
+    budget: usize,
 }
 
 /// A group of threads that has kept together since a branch, named by the edge that it took, or by
@@ -182,7 +188,7 @@ impl Solver<'_> {
             self.raise(usage.user, passed_on, Cause::Operand(value));
         }
         if func.op(value).is_terminator() && func.successors(func.parent(value)).len() > 1 {
-            if self.result.loops.is_reducible() {
+            if self.result.loops.is_reducible() && self.budget > 0 {
                 self.spread_from_branch(value);
             } else {
                 self.spread_everywhere(value);
@@ -229,6 +235,7 @@ impl Solver<'_> {
             .map(|(from, to)| (from, to, (Some(from), to)))
             .collect();
         loop {
+            self.budget = self.budget.saturating_sub(steps.len());
             for (from, to, group) in steps.drain(..) {
                 let key = (dominators.dominates(to, from), dominators.rank(to));
                 let arrival = arrivals.entry(key).or_insert((to, group));
@@ -274,8 +281,8 @@ impl Solver<'_> {
         }
     }
 
-    /// Where a cycle has several entries, "the same iteration" has no meaning. Then only what is
-    /// a plain function of its operands stays uniform.
+    /// Where a cycle has several entries, "the same iteration" has no meaning. Then, and when the
+    /// budget is spent, only what is a plain function of its operands stays uniform.
     fn spread_everywhere(&mut self, branch: Value) {
         let (func, uniformity) = (self.func, self.result.of(branch));
         if self.result.tangled >= uniformity {

@@ -13,6 +13,10 @@ use cranelift_entity::SecondaryMap;
 use std::sync::Arc;
 use warpcc_ir::{Block, Function, Intrinsic, Op, Space, SpecialRegister, Symbols, Type, Value};
 
+/// A thread has no more than this. Pressure is not followed much further, which keeps the time linear
+/// when thousands of values are live across thousands of blocks.
+const MAX_REGISTERS: usize = 255;
+
 /// The values that are live on entry to, and on exit from, each block. Constants are left out.
 #[derive(Clone, Debug, Default)]
 pub struct Liveness {
@@ -22,7 +26,7 @@ pub struct Liveness {
 
 impl Analyses {
     pub fn liveness(&mut self, func: &Function) -> Arc<Liveness> {
-        self.get_or_compute(|_| Liveness::new(func, |_| true))
+        self.get_or_compute(|_| Liveness::new(func))
     }
 
     pub fn pressure(&mut self, func: &Function, symbols: &Symbols) -> Arc<RegisterPressure> {
@@ -31,8 +35,12 @@ impl Analyses {
 }
 
 impl Liveness {
-    /// The liveness of the values that are `wanted`.
-    pub fn new(func: &Function, wanted: impl Fn(Value) -> bool) -> Liveness {
+    pub fn new(func: &Function) -> Liveness {
+        Liveness::of_some(func, |_| true, usize::MAX)
+    }
+
+    /// The liveness of the values that are `wanted`, but of no more than `limit` into any block.
+    fn of_some(func: &Function, wanted: impl Fn(Value) -> bool, limit: usize) -> Liveness {
         let mut liveness = Liveness::default();
         let mut stack = Vec::new();
         // In order of id, so that each list comes out sorted.
@@ -53,6 +61,7 @@ impl Liveness {
             }
             while let Some(block) = stack.pop() {
                 if func.block_of(value) != Some(block)
+                    && liveness.live_in[block].len() < limit
                     && add_once(&mut liveness.live_in[block], value)
                 {
                     for &predecessor in func.predecessors(block) {
@@ -158,7 +167,7 @@ impl RegisterPressure {
             after: SecondaryMap::with_capacity(func.value_capacity()),
             in_block: SecondaryMap::new(),
             peak_point: func.terminator(func.entry()),
-            liveness: Liveness::new(func, |value| registers[value] > 0),
+            liveness: Liveness::of_some(func, |value| registers[value] > 0, MAX_REGISTERS),
         };
         // A value is live while this holds the block that is being walked.
         let mut live_in_walk: SecondaryMap<Value, Option<Block>> =
@@ -228,11 +237,6 @@ impl RegisterPressure {
         live.retain(|&value| registers_of(func, symbols, value) > 0);
         live
     }
-
-    /// The liveness of the values that fill registers.
-    pub fn liveness(&self) -> &Liveness {
-        &self.liveness
-    }
 }
 
 impl Analysis for Liveness {
@@ -240,7 +244,7 @@ impl Analysis for Liveness {
     const SPOILT_BY: Changed = Changed::Instructions;
 
     fn compute(func: &Function, _: &Symbols, _: &mut Analyses) -> Self {
-        Liveness::new(func, |_| true)
+        Liveness::new(func)
     }
 
     fn print(&self, listing: &mut Listing) {

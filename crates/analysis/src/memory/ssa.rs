@@ -11,7 +11,7 @@
 
 use super::Footprint;
 use crate::gpu_rules::MemoryRules;
-use crate::{Analyses, Analysis, Changed, Listing};
+use crate::{Analyses, Analysis, Changed, Listing, is_defined_above, starts_cycle};
 use cranelift_entity::{EntitySet, SecondaryMap};
 use smallvec::{SmallVec, smallvec};
 use std::sync::Arc;
@@ -145,9 +145,8 @@ impl MemorySsa {
                         .iter()
                         .filter(|&&from| self.dominators.is_reachable(from));
                     stack.extend(reachable.map(|&from| self.at_end[from]));
-                    loop_headers.extend(
-                        crate::starts_cycle(func, &self.dominators, block).then_some(block),
-                    );
+                    loop_headers
+                        .extend(starts_cycle(func, &self.dominators, block).then_some(block));
                 }
             }
         }
@@ -158,7 +157,7 @@ impl MemorySsa {
         let varies = |value| {
             !loop_headers
                 .iter()
-                .all(|&header| crate::is_defined_above(func, &self.dominators, value, header))
+                .all(|&header| is_defined_above(func, &self.dominators, value, header))
         };
         let blurred = footprint.in_other_iterations(varies);
         seen.into_iter().try_for_each(|state| match state {
@@ -176,12 +175,9 @@ impl Analysis for MemorySsa {
     const NAME: &'static str = "memory-ssa";
     const SPOILT_BY: Changed = Changed::Instructions;
 
-    /// The classic construction: phis at the iterated frontier of the writes, then one walk to rename.
+    /// One walk in reverse post-order. A block gets a phi if its predecessors end in different states,
+    /// or if it starts a cycle, whose last state is not known yet.
     fn compute(func: &Function, symbols: &Symbols, analyses: &mut Analyses) -> Self {
-        let is_write = |inst| !func.effects(inst, symbols).writes.is_empty();
-        let writing_blocks = func
-            .blocks()
-            .filter(|&block| func.insts(block).any(is_write));
         let dominators = analyses.dominators(func);
         let mut ssa = MemorySsa {
             before: SecondaryMap::with_capacity(func.value_capacity()),
@@ -189,17 +185,20 @@ impl Analysis for MemorySsa {
             phis: EntitySet::new(),
             dominators: dominators.clone(),
         };
-        ssa.phis
-            .extend(analyses.frontiers(func).iterated(writing_blocks));
-        for &block in dominators.preorder() {
-            let mut state = match dominators.immediate_dominator(block) {
-                _ if ssa.has_phi(block) => MemoryState::Phi(block),
-                Some(above) => ssa.at_end[above],
-                None => MemoryState::Entry,
-            };
+        for &block in dominators.reverse_post_order() {
+            let reachable = func
+                .predecessors(block)
+                .iter()
+                .filter(|&&from| dominators.is_reachable(from));
+            let mut incoming = reachable.map(|&from| ssa.at_end[from]);
+            let mut state = incoming.next().unwrap_or(MemoryState::Entry);
+            if incoming.any(|other| other != state) || starts_cycle(func, &dominators, block) {
+                ssa.phis.insert(block);
+                state = MemoryState::Phi(block);
+            }
             for inst in func.insts(block) {
                 ssa.before[inst] = state;
-                if is_write(inst) {
+                if !func.effects(inst, symbols).writes.is_empty() {
                     state = MemoryState::After(inst);
                 }
             }

@@ -40,6 +40,7 @@ pub(super) struct Facts {
     about: FxHashMap<Value, SmallVec<[ScopedFact; 2]>>,
     /// One read of each special register, which stands for all.
     reads: FxHashMap<SpecialRegister, Value>,
+    pub has_assumptions: bool,
 }
 
 impl Facts {
@@ -71,6 +72,7 @@ impl Facts {
                 self.reads.entry(register).or_insert(inst);
             }
             (Op::Intrinsic(Intrinsic::Assume), &[condition]) => {
+                self.has_assumptions = true;
                 self.record(self.of_condition(func, condition, true), block, Some(inst));
             }
             (Op::Branch, _) => {

@@ -206,7 +206,11 @@ impl LazyValues<'_> {
         for fact in self.facts_about(func, self.facts.canonical(func, value), point) {
             range = range.intersection(self.allowed_by(func, fact, point, depth));
         }
-        if depth > 0 && func.op(value) != Op::Phi {
+        // Within its own block, an instruction's operands are as they were when its range was found.
+        let has_moved_on = point.towards.is_some()
+            || func.block_of(value) != func.block_of(point.inst)
+            || self.facts.has_assumptions;
+        if depth > 0 && has_moved_on && func.op(value) != Op::Phi {
             range = range.intersection(self.evaluate(func, value, point, depth - 1));
         }
         range
@@ -215,7 +219,9 @@ impl LazyValues<'_> {
     fn allowed_by(&mut self, func: &Function, fact: Fact, point: Point, depth: u32) -> Range {
         let bound = match fact.bound {
             Bound::Truth(truth) => Range::only(truth.into()),
-            Bound::Value(bound) if depth == 0 => self.definition(func, bound).range,
+            Bound::Value(bound) if depth == 0 || fact.predicate == IntPredicate::Ne => {
+                self.definition(func, bound).range
+            }
             Bound::Value(bound) => self.range_in_context(func, bound, point, depth.min(2) - 1),
         };
         let allowed = bound.allowed_by(fact.predicate);

@@ -378,6 +378,10 @@ impl<'ir> Solver<'ir> {
     }
 
     fn stores_nothing_new(&mut self, store: Value, value: Value) -> bool {
+        // Only a store to an address that has other uses is worth a walk through memory.
+        if self.func.has_one_use(self.func.operand(store, 0)) {
+            return false;
+        }
         let stored = self.number(value);
         match self.examine_load(store, self.func.ty(value)) {
             Finding::Is(held) => held == stored,
