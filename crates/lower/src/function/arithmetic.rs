@@ -189,7 +189,7 @@ impl Lowering<'_> {
             unreachable!("`update` is given only `Update` expressions");
         };
         let (operand, place) = (self.value(value), self.place(target));
-        let old = self.read(place, target.ty);
+        let old = self.at(target.span, |this| this.read(place, target.ty));
         let new = if let Some(element) = self.program.types.pointee(computation) {
             let start = self.address_from(old, element);
             self.advance(start, operand, value.ty, element, op == BinaryOp::Subtract)
@@ -199,7 +199,7 @@ impl Lowering<'_> {
             let result = self.binary(op, widened, operand, computation);
             self.convert_number(result, computation, target.ty)
         };
-        self.write(place, new, target.ty);
+        self.at(target.span, |this| this.write(place, new, target.ty));
         Updated { place, old, new }
     }
 }

@@ -240,11 +240,13 @@ impl Lowering<'_> {
     pub(super) fn assign(&mut self, target: &Expr, value: &Expr) -> (Place, Option<Value>) {
         if self.is_scalar(value.ty) {
             let (stored, place) = (self.value(value), self.place(target));
-            self.write(place, stored, target.ty);
+            self.at(target.span, |this| this.write(place, stored, target.ty));
             return (place, Some(stored));
         }
         let ((source, source_type), destination) = (self.source_of(value), self.address(target));
-        self.copy_object(destination, source, target.ty, source_type);
+        self.at(target.span, |this| {
+            this.copy_object(destination, source, target.ty, source_type)
+        });
         (Place::Object(destination), None)
     }
 
