@@ -97,8 +97,6 @@ float powf(float x, float y) {
 }
 
 double pow(double x, double y) { return y == 2 ? __warpcc::multiply(x, x) : __warpcc::power(x, y); }
-float powif(float x, int n) { return (float)pow((double)x, (double)n); }
-double powi(double x, int n) { return pow(x, (double)n); }
 
 WARPCC_PTX1(f64, rsqrt, f64, "rsqrt.approx.f64")
 WARPCC_UNARY(cbrt, cube_root)
