@@ -91,3 +91,18 @@ fn device_code_cannot_use_a_host_container() {
                   __global__ void draw(Mesh* mesh) { mesh->count = 0; }";
     check_error(source, "exists only on the host");
 }
+
+#[test]
+fn a_specialisation_without_a_pack_chooses_the_instance() {
+    let source = format!(
+        "{KERNEL}template <class... All> struct Last;
+         template <class T, class... Rest> struct Last<T, Rest...> : Last<Rest...> {{}};
+         template <class T> struct Last<T> {{ typedef T type; }};
+         void run(Last<int, char>::type* data) {{ clear<<<1, 1>>>(data); }}"
+    );
+    assert!(
+        lower(&source, &linux())
+            .to_string()
+            .contains("@_Z5clearIcEvPT_(")
+    );
+}

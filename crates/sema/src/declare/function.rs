@@ -84,6 +84,8 @@ pub(crate) struct FunctionInfo {
     pub was_checked_as_host: bool,
     /// An explicit specialisation, which no template's definition may replace.
     pub is_specialized: bool,
+    /// Named by `extern template`, and by no explicit instantiation since.
+    pub is_made_elsewhere: bool,
     pub is_noexcept: bool,
     /// Why the library refuses this function.
     pub unavailable: Option<Rc<str>>,

@@ -365,6 +365,14 @@ impl Sema<'_> {
             );
         }
         match &self.classes[class].failure {
+            // One of our own classes that device code cannot have: the use is at fault.
+            Some(failure)
+                if !self.cx.is_host
+                    && self.is_library_span(failure.span)
+                    && failure.message.starts_with("unsupported") =>
+            {
+                Err(error!(span, "{}", failure.message))
+            }
             Some(failure) if !self.cx.is_host => Err(noted(
                 failure.clone(),
                 span,

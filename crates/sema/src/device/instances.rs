@@ -10,11 +10,21 @@ use crate::template::flattened;
 pub(crate) struct HostUses {
     pub kernels: IndexSet<FunctionId, FxBuildHasher>,
     seen: FxHashSet<FunctionId>,
+    /// The variables with static storage, whose initialisers may name kernels.
+    pub variables: IndexSet<VariableId, FxBuildHasher>,
+}
+
+impl HostUses {
+    pub fn has(&self, function: FunctionId) -> bool {
+        self.seen.contains(&function)
+    }
 }
 
 impl Sema<'_> {
     pub(crate) fn note_host_use(&mut self, function: FunctionId, span: Span) {
-        if !self.used_by_host.seen.insert(function) {
+        let is_elsewhere =
+            self.functions[function].is_made_elsewhere && !self.program[function].is_inline;
+        if is_elsewhere || !self.used_by_host.seen.insert(function) {
             return;
         }
         match self.program[function] {

@@ -256,6 +256,9 @@ impl Sema<'_> {
         let Variable {
             storage, parent, ..
         } = self.program[variable];
+        if storage == Storage::Host && self.cx.is_host && !self.cx.is_unevaluated {
+            self.used_by_host.variables.insert(variable);
+        }
         let is_foreign = storage == Storage::Automatic
             && matches!(parent, Parent::Function(owner) if Some(owner) != function);
         if is_foreign && let Some(captured) = self.foreign_variable(function, variable, span)? {

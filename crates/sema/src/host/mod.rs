@@ -52,36 +52,51 @@ impl Sema<'_> {
             }
         }
         self.settle_host_log(&marks);
-        // Checking a function can define more: the members of its local classes.
-        let mut next = 0;
+        // Checking one thing may use another, or define one: the members of a local class.
+        let (mut functions_done, mut variables_done) = (0, 0);
         loop {
-            self.check_used_host_functions(&marks);
-            let Some(&function) = self.defined_functions.get(next) else {
+            if !self.host_uses.is_empty() {
+                for function in std::mem::take(&mut self.host_uses) {
+                    self.check_used_function(function, &marks);
+                }
+            } else if let Some(&variable) = self.used_by_host.variables.get_index(variables_done) {
+                variables_done += 1;
+                self.check_used_variable(variable, &marks);
+            } else if let Some(&function) = self.defined_functions.get(functions_done) {
+                functions_done += 1;
+                let definition = self.functions[function].definition.as_ref();
+                if definition.is_some_and(|it| marks.concern(&it.syntax)) {
+                    self.check_host_function(function, &marks);
+                }
+            } else {
                 break;
-            };
-            next += 1;
-            if self.functions[function]
-                .definition
-                .as_ref()
-                .is_some_and(|it| marks.concern(&it.syntax))
-            {
-                self.check_host_function(function, &marks);
             }
         }
     }
 
-    /// Checks each instance that host code has used, and those that they use.
-    fn check_used_host_functions(&mut self, marks: &Marks) {
-        while !self.host_uses.is_empty() {
-            for function in std::mem::take(&mut self.host_uses) {
-                // An ordinary function counts whether it is used or not, so its marks decide.
-                let is_ordinary = self
-                    .find_definition(function)
-                    .is_some_and(|it| !it.place.is_instance);
-                if !is_ordinary {
-                    self.check_host_function(function, marks);
-                }
-            }
+    /// An instance exists because it is used. An ordinary function counts whether it is used or
+    /// not, so its marks decide.
+    fn check_used_function(&mut self, function: FunctionId, marks: &Marks) {
+        if self
+            .find_definition(function)
+            .is_none_or(|it| it.place.is_instance)
+        {
+            self.check_host_function(function, marks);
+        }
+    }
+
+    /// The same holds for a variable template, and for a static member of a class template.
+    fn check_used_variable(&mut self, variable: VariableId, marks: &Marks) {
+        if let Parent::Class(class) = self.program[variable].parent {
+            self.declare_outer_members(class);
+        }
+        let place = self.variables[variable]
+            .definition
+            .as_ref()
+            .map(|it| it.place);
+        if place.is_some_and(|place| place.is_instance && !place.is_library) {
+            self.check_host_initializer(variable);
+            self.settle_host_log(marks);
         }
     }
 

@@ -23,7 +23,16 @@ impl Sema<'_> {
         };
         match (covers(second, first), covers(first, second)) {
             (true, true) => {
-                self.compare_constraints(&first.source, &second.source) == Ordering::Greater
+                // `List<T>` is more specialised than `List<T, Rest...>`.
+                let has_pack = |partial: &Partial| {
+                    matches!(
+                        super::flattened(&partial.pattern).last(),
+                        Some(TemplateArgument::Expansion(_))
+                    )
+                };
+                let by_packs = has_pack(second).cmp(&has_pack(first));
+                by_packs.then_with(|| self.compare_constraints(&first.source, &second.source))
+                    == Ordering::Greater
             }
             (first_is_special, _) => first_is_special,
         }

@@ -284,27 +284,31 @@ impl Sema<'_> {
         };
         let span = declaration.span;
         match declarators.first() {
-            _ if is_extern => Ok(()),
             Some(init) if init.declarator.function().is_some() => {
                 let scope = self.scope_for_declarator(name_of(&init.declarator)?)?;
                 let function = self.in_scope(scope, |sema| {
                     sema.specialized_function(&FunctionSyntax::new(specifiers, init))
                 })?;
-                self.instantiated_explicitly(function, span)
+                self.instantiated_explicitly(function, is_extern, span)
             }
-            Some(init) => self.check_name(name_of(&init.declarator)?, false).map(drop),
+            Some(_) if is_extern => Ok(()),
+            Some(init) => {
+                let name = name_of(&init.declarator)?;
+                self.with(|cx| cx.is_host = true, |sema| sema.check_name(name, false))
+                    .map(drop)
+            }
             None => {
                 let ty = self.resolve_specifiers(specifiers)?;
                 let class = self
                     .types()
                     .class(ty)
                     .ok_or_else(|| error!(span, "`{}` is not a class", self.show(ty)))?;
-                self.instantiate_members(class, span)
+                self.instantiate_members(class, is_extern, span)
             }
         }
     }
 
-    fn instantiate_members(&mut self, class: ClassId, span: Span) -> Checked<()> {
+    fn instantiate_members(&mut self, class: ClassId, is_extern: bool, span: Span) -> Checked<()> {
         self.require_members(class, span)?;
         let mut members: Vec<_> = self.scopes[self.classes[class].scope]
             .names
@@ -317,9 +321,12 @@ impl Sema<'_> {
             match member {
                 Entity::Function(function)
                     if self.program[function].parent == Parent::Class(class)
-                        && self.find_definition(function).is_some() =>
+                        && (is_extern || self.find_definition(function).is_some()) =>
                 {
-                    self.instantiated_explicitly(function, span)?;
+                    self.instantiated_explicitly(function, is_extern, span)?;
+                }
+                Entity::Variable(variable) if !is_extern => {
+                    _ = self.used_by_host.variables.insert(variable)
                 }
                 Entity::Tag(ty)
                     if let Some(nested) = self
@@ -329,7 +336,7 @@ impl Sema<'_> {
                 {
                     self.complete_class(nested, span);
                     if self.program[nested].is_complete {
-                        self.instantiate_members(nested, span)?;
+                        self.instantiate_members(nested, is_extern, span)?;
                     }
                 }
                 _ => {}
@@ -338,7 +345,17 @@ impl Sema<'_> {
         Ok(())
     }
 
-    fn instantiated_explicitly(&mut self, function: FunctionId, span: Span) -> Checked<()> {
+    fn instantiated_explicitly(
+        &mut self,
+        function: FunctionId,
+        is_extern: bool,
+        span: Span,
+    ) -> Checked<()> {
+        // `extern template` promises that another file makes the instance.
+        self.functions[function].is_made_elsewhere = is_extern && !self.used_by_host.has(function);
+        if is_extern {
+            return Ok(());
+        }
         self.explicit_instances.push(function);
         self.with(|cx| cx.is_host = true, |sema| sema.note_use(function, span))
     }
