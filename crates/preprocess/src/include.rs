@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use warpcc_source::{Diagnostic, FileId, FileOrigin, Span, Symbol};
 
 use crate::lexer::tokenize;
+use crate::macros::Macro;
 use crate::preprocessor::{END, Preprocessor};
 use crate::print::spell;
 use crate::well_known::{is_system_folder, is_well_known};

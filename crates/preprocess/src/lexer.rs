@@ -4,7 +4,7 @@
 //! [`TokenKind::Stray`], which is an error only if it reaches the output.
 
 use logos::{Lexer, Logos};
-use memchr::{memchr, memchr3, memmem};
+use memchr::{memchr, memchr_iter, memchr3};
 use warpcc_source::{Interner, Span, Symbol, sym};
 
 use crate::token::flag;
@@ -351,7 +351,7 @@ fn line_comment(lexer: &mut Lexer<Lexeme>) {
 
 fn block_comment(lexer: &mut Lexer<Lexeme>) -> bool {
     let rest = lexer.remainder().as_bytes();
-    let end = memmem::find(rest, b"*/");
-    lexer.bump(end.map_or(rest.len(), |end| end + 2));
+    let end = memchr_iter(b'/', rest).find(|&slash| rest[..slash].ends_with(b"*"));
+    lexer.bump(end.map_or(rest.len(), |slash| slash + 1));
     end.is_some()
 }

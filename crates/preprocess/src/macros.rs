@@ -174,8 +174,15 @@ impl MacroTable {
         self.states.get(name.index()).copied().unwrap_or_default()
     }
 
+    #[inline]
     pub fn is_defined(&self, name: Symbol) -> bool {
         self.state(name) != MacroState::Undefined
+    }
+
+    /// Makes room at once for the predefined macros and those of the usual headers.
+    pub fn reserve_for_a_whole_file(&mut self) {
+        const TYPICAL_MACROS: usize = 896;
+        self.macros.reserve(TYPICAL_MACROS);
     }
 
     pub fn get(&self, name: Symbol) -> Option<&Macro> {
@@ -191,13 +198,18 @@ impl MacroTable {
     }
 
     /// Defines a macro from the text that would follow `#define`, reading only its name for now.
-    pub fn define_lazily(&mut self, names: &mut Interner, text: impl Into<Cow<'static, str>>) {
+    pub fn define_lazily(
+        &mut self,
+        names: &mut Interner,
+        text: impl Into<Cow<'static, str>>,
+    ) -> Symbol {
         let text = text.into();
         let name_length = text
             .bytes()
             .position(|byte| matches!(byte, b' ' | b'\t' | b'('));
         let name = names.intern(&text[..name_length.unwrap_or(text.len())]);
         self.define(name, Macro::Unparsed(text));
+        name
     }
 
     pub fn undefine(&mut self, name: Symbol) {

@@ -72,6 +72,7 @@ impl<'a> Preprocessor<'a> {
     }
 
     pub fn run(mut self, main: FileId) -> Preprocessed {
+        self.macros.reserve_for_a_whole_file();
         self.predefine_macros();
         self.output.library_expander.macros = self.macros.clone();
         self.include_prelude();
@@ -143,6 +144,7 @@ impl<'a> Preprocessor<'a> {
 
     fn read_open_files(&mut self) {
         while !self.open_files.is_empty() {
+            self.copy_plain_tokens();
             let token = self.next_expanded();
             if token.kind == TokenKind::EndOfFile {
                 self.leave_file();
@@ -150,6 +152,29 @@ impl<'a> Preprocessor<'a> {
                 self.emit(token);
             }
         }
+    }
+
+    /// Most tokens pass through unchanged. Copies the run of them that comes next in the file.
+    fn copy_plain_tokens(&mut self) {
+        use TokenKind::{EndOfFile, GreaterGreater, GreaterGreaterEqual, Hash, Stray};
+        let Some(file) = self
+            .open_files
+            .last_mut()
+            .filter(|_| self.pending.is_empty())
+        else {
+            return;
+        };
+        let needs_work = |token: &Token| {
+            matches!(
+                token.kind,
+                EndOfFile | GreaterGreater | GreaterGreaterEqual | Hash | Stray
+            ) || self.macros.is_defined(token.symbol)
+                || operator_named(token.symbol).is_some()
+        };
+        let rest = &file.tokens[file.position..];
+        let length = rest.iter().position(needs_work).unwrap_or(0);
+        self.output.tokens.extend_from_slice(&rest[..length]);
+        file.position += length;
     }
 
     fn leave_file(&mut self) {

@@ -51,6 +51,7 @@ impl Token {
     }
 
     /// Whether this is an identifier or a keyword.
+    #[inline]
     pub const fn is_word(self) -> bool {
         matches!(self.kind, TokenKind::Identifier | TokenKind::Keyword(_))
     }

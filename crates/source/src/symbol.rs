@@ -21,6 +21,7 @@ impl Symbol {
     }
 
     /// The keyword with this spelling, in the newest language version.
+    #[inline]
     pub fn keyword(self) -> Option<Keyword> {
         Keyword::from_symbol(self)
     }
@@ -79,6 +80,7 @@ impl Interner {
         self.find(hash_bytes(spelling.as_bytes()), spelling)
     }
 
+    #[inline]
     pub fn resolve(&self, symbol: Symbol) -> &str {
         &self.text[self.bounds[symbol.index()]..self.bounds[symbol.index() + 1]]
     }
@@ -88,6 +90,7 @@ impl Interner {
         self.bounds.len() - 1
     }
 
+    #[inline]
     fn find(&self, hash: u64, spelling: &str) -> Option<Symbol> {
         let is_match =
             |&symbol: &Symbol| bytes_of(&self.text, &self.bounds, symbol) == spelling.as_bytes();
@@ -103,10 +106,12 @@ impl Index<Symbol> for Interner {
     }
 }
 
+#[inline]
 fn bytes_of<'a>(text: &'a str, bounds: &[usize], symbol: Symbol) -> &'a [u8] {
     &text.as_bytes()[bounds[symbol.index()]..bounds[symbol.index() + 1]]
 }
 
+#[inline]
 fn hash_bytes(bytes: &[u8]) -> u64 {
     let mut hasher = FxBuildHasher.build_hasher();
     hasher.write(bytes);

@@ -216,6 +216,7 @@ impl Keyword {
         matches!(self, Char8 | Concept | Consteval | Constinit | Requires)
     }
 
+    #[inline]
     pub(crate) fn from_symbol(symbol: Symbol) -> Option<Keyword> {
         KEYWORDS.get(symbol.index().wrapping_sub(1)).copied()
     }
