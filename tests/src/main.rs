@@ -5,6 +5,7 @@
 
 mod branchy;
 mod cases;
+mod clang_ir;
 mod command_line;
 mod compare;
 mod divergence;
@@ -21,6 +22,7 @@ mod support;
 fn main() {
     let suites = [
         cases::trials,
+        clang_ir::trials,
         command_line::trials,
         compare::trials,
         divergence::trials,

@@ -101,7 +101,7 @@ fn a_divergent_barrier_is_explained() {
         int row = threadIdx.y;
         if (row < 16)
             __syncthreads();
-        out[row] = 1;
+        *out = 1;
     }";
     let expected = [
         "4: only some threads of a block may reach this barrier",

@@ -162,7 +162,17 @@ fn warn(
     branch: Value,
 ) {
     let condition = func.operand(branch, 0);
-    let source = divergence.trace(branch).last().unwrap_or(condition);
+    let trace: Vec<Value> = divergence.trace(branch).collect();
+    let [.., user, source] = trace[..] else {
+        return;
+    };
+    // All reads of `threadIdx` have been merged into the first, which may be in another statement.
+    let is_merged = matches!(func.op(source), Op::Intrinsic(_)) && !func.has_one_use(source);
+    let shown = if is_merged && func.location(user).is_some() {
+        user
+    } else {
+        source
+    };
     let origin = match func.op(source) {
         Op::Intrinsic(Intrinsic::ReadRegister(SpecialRegister::ThreadIndex(axis))) => {
             format!("`threadIdx.{axis}`")
@@ -181,7 +191,7 @@ fn warn(
             test,
             "this condition decides which threads get there, and it differs among them".to_owned(),
         ),
-        Message::at(func, source, format!("it depends on {origin}")),
+        Message::at(func, shown, format!("it depends on {origin}")),
     ];
     context.log.warn(
         func,
