@@ -109,7 +109,13 @@ impl Sema<'_> {
         {
             return self.initialize_base(class, Initializer::Direct(list.elements.clone()), span);
         }
-        let constructor = self.choose_constructor(class, &list.elements, is_direct, span)?;
+        let request = Request {
+            allows_explicit: is_direct,
+            is_from_list: true,
+            ..Request::new(Name::Constructor, &list.elements, span)
+        };
+        let constructors = self.constructors(class, span)?;
+        let constructor = self.resolve_overloads(&constructors, &request)?;
         self.construct_with(class, constructor, &list.elements, false, span)
     }
 

@@ -331,7 +331,7 @@ impl Sema<'_> {
         }
     }
 
-    pub(super) fn choose_constructor(
+    fn choose_constructor(
         &mut self,
         class: ClassId,
         arguments: &[Operand],

@@ -24,6 +24,8 @@ pub(crate) struct Request<'a> {
     pub is_operator: bool,
     pub allows_user_conversions: bool,
     pub allows_explicit: bool,
+    /// The arguments are the elements of a braced list.
+    pub is_from_list: bool,
 }
 
 impl<'a> Request<'a> {
@@ -37,6 +39,7 @@ impl<'a> Request<'a> {
             is_operator: false,
             allows_user_conversions: true,
             allows_explicit: true,
+            is_from_list: false,
         }
     }
 }
@@ -168,7 +171,7 @@ impl Sema<'_> {
             };
             // `X{{1}}` does not mean a copy of `X{1}`.
             let copies_list = matches!(arguments, [Operand::List(_)])
-                && request.name == Name::Constructor
+                && request.is_from_list
                 && self.special_member(function).is_some();
             let sequence = self.implicit_conversion(
                 argument,
