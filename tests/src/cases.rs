@@ -48,16 +48,11 @@ fn recorded(case: &Path) -> Vec<u32> {
 }
 
 fn our_ptx(case: &Path, level: OptLevel) -> String {
-    warpcc::compile(
-        case,
-        &Options {
-            level,
-            line_info: true,
-            ..checked_options("sm_90")
-        },
-    )
-    .unwrap()
-    .ptx
+    let mut options = Options { level, line_info: true, ..checked_options("sm_90") };
+    let text = fs::read_to_string(case).unwrap();
+    let controls = text.lines().filter_map(|line| line.strip_prefix("// flags:"));
+    options.pass_controls.extend(controls.flat_map(str::split_whitespace).map(str::to_owned));
+    warpcc::compile(case, &options).unwrap().ptx
 }
 
 fn every_level_gives_the_answer(case: &Path, shape: Shape) {

@@ -45,6 +45,7 @@ pub(super) const STANDARD: &str = "
 
     # The loops that are left. Rotation comes first, since a body that is sure to run can be hoisted from.
     loop-rotate, licm, if-changed(gvn), indvars, loop-deletion, simple-loop-unswitch, simplifycfg, instcombine
+    loop-unroll-and-jam, loop-vectorize
     loop-unroll, if-changed(simplifycfg, instcombine)
 
     # Value numbering 3, for what unrolling has laid side by side.

@@ -4,4 +4,6 @@
 //! registers, and the loads of several iterations can be on their way at once.
 
 pub mod full;
+pub mod jam;
 pub mod partial;
+pub mod vectorize;

@@ -48,7 +48,7 @@ pub(in crate::loops) const KNOBS: &[Knob] = &[THRESHOLD, FACTOR, CONSTANT_FACTOR
 
 /// Which tests the main loop keeps.
 #[derive(Clone, Copy)]
-enum Plan {
+pub(super) enum Plan {
     /// The factor divides the trip count, so the last copy's test is the only one that can fail.
     Exact(Block),
     WithRemainder(ExitTest),
@@ -68,16 +68,22 @@ pub fn run(func: &mut Function, header: Block, context: &mut Context) -> Changed
             format!("the loop is unrolled {factor} times")
         });
     context.log.count("loops partly unrolled");
-    let main = MainLoop::build(func, &the_loop, plan, factor);
+    unroll(func, &the_loop, plan, factor);
+    Changed::ControlFlow
+}
+
+/// Returns the iterations of the main loop, in order.
+pub(super) fn unroll(func: &mut Function, the_loop: &Evolution, plan: Plan, factor: u64) -> Vec<Iteration> {
+    let main = MainLoop::build(func, the_loop, plan, factor);
     match plan {
-        Plan::WithRemainder(test) => add_remainder(func, &the_loop, &main, test, factor),
+        Plan::WithRemainder(test) => add_remainder(func, the_loop, &main, test, factor),
         Plan::Exact(_) | Plan::KeepTests => {
             main.last.continue_at(func, main.header);
-            func.retarget(the_loop.preheader, header, main.header);
-            remove_loop(func, &the_loop);
+            func.retarget(the_loop.preheader, the_loop.header, main.header);
+            remove_loop(func, the_loop);
         }
     }
-    Changed::ControlFlow
+    main.earlier.into_iter().chain([main.last]).collect()
 }
 
 fn choose(func: &Function, the_loop: &Evolution, context: &mut Context) -> Option<(Plan, u64)> {
@@ -144,7 +150,7 @@ fn unmet_pragma(
 }
 
 /// The test at the bottom of the loop, if a main loop and a remainder can be built from it.
-fn remainder_test(
+pub(super) fn remainder_test(
     func: &Function,
     the_loop: &Evolution,
     factor: u64,
@@ -176,6 +182,7 @@ fn remainder_test(
 /// A new header and a chain of copies. Nothing enters it yet, and its last latch is not closed.
 struct MainLoop {
     header: Block,
+    earlier: Vec<Iteration>,
     last: Iteration,
 }
 
@@ -208,18 +215,19 @@ impl MainLoop {
         copier.after = header;
         let mut last = copier.copy_iteration(func, &phis);
         func.set_jump(header, last.header);
+        let mut earlier = Vec::new();
         for _ in 1..factor {
             let iteration = copier.copy_iteration(func, &last.next);
             last.continue_at(func, iteration.header);
             if let Some((exiting, stays_when)) = dropped_test {
                 decide_branch(func, last.copies.block(exiting), stays_when);
             }
-            last = iteration;
+            earlier.push(std::mem::replace(&mut last, iteration));
         }
         phis.iter()
             .zip(&last.next)
             .for_each(|(&phi, &next)| func.add_phi_input(phi, last.latch, next));
-        MainLoop { header, last }
+        MainLoop { header, earlier, last }
     }
 }
 
