@@ -31,6 +31,8 @@ pub(crate) const PASSES: &[Pass] = &[
         .from_level(OptLevel::O3)
         .with_knobs(unswitch::KNOBS),
     Pass::new("loop-unroll-full", Run::Loop(unroll::full::run), "Replaces a loop with a constant trip count by that many copies of its body").with_knobs(unroll::full::KNOBS),
+    Pass::new("loop-unroll-and-jam", Run::Loop(unroll::jam::run), "Runs two iterations of an outer loop through one inner loop, so that they can share its loads").off_by_default(),
+    Pass::new("loop-vectorize", Run::Loop(unroll::vectorize::run), "Makes four iterations of a loop over consecutive elements share each load and store").off_by_default(),
     Pass::new("loop-unroll", Run::Loop(unroll::partial::run), "Runs several iterations for each test, with a second loop for those left over").with_knobs(unroll::partial::KNOBS),
     Pass::new("loop-reduce", Run::Loop(reduce::run), "Replaces an address that is multiplied out in each iteration by a pointer that moves")
         .from_level(OptLevel::O2)

@@ -73,7 +73,12 @@ pub fn run(func: &mut Function, header: Block, context: &mut Context) -> Changed
 }
 
 /// Returns the iterations of the main loop, in order.
-pub(super) fn unroll(func: &mut Function, the_loop: &Evolution, plan: Plan, factor: u64) -> Vec<Iteration> {
+pub(super) fn unroll(
+    func: &mut Function,
+    the_loop: &Evolution,
+    plan: Plan,
+    factor: u64,
+) -> Vec<Iteration> {
     let main = MainLoop::build(func, the_loop, plan, factor);
     match plan {
         Plan::WithRemainder(test) => add_remainder(func, the_loop, &main, test, factor),
@@ -227,7 +232,11 @@ impl MainLoop {
         phis.iter()
             .zip(&last.next)
             .for_each(|(&phi, &next)| func.add_phi_input(phi, last.latch, next));
-        MainLoop { header, earlier, last }
+        MainLoop {
+            header,
+            earlier,
+            last,
+        }
     }
 }
 

@@ -13,7 +13,9 @@ use crate::addresses::materialize;
 use crate::loops::body::{Iteration, loop_at};
 use crate::{Changed, Context};
 use warpcc_analysis::{Dependence, Evolution, Polynomial, Widening, gpu_rules};
-use warpcc_ir::{Access, BinaryOp, Block, Builder, CastOp, Flags, Function, IntPredicate, Op, Space, Type, Value};
+use warpcc_ir::{
+    Access, BinaryOp, Block, Builder, CastOp, Flags, Function, IntPredicate, Op, Space, Type, Value,
+};
 
 const LANES: u8 = 4;
 /// Every pair of accesses is tested for dependence.
@@ -27,13 +29,25 @@ struct Stream {
 }
 
 pub fn run(func: &mut Function, header: Block, context: &mut Context) -> Changed {
-    let is_simple = |the_loop: &Evolution| the_loop.blocks().len() == 1 && func.unroll_hint(header).is_none();
-    let Some(the_loop) = loop_at(func, header, context).filter(is_simple) else { return Changed::Nothing };
-    let Some(accesses) = independent_accesses(func, &the_loop, context) else { return Changed::Nothing };
-    let streams: Vec<Stream> = accesses.into_iter().filter_map(|access| stream_of(func, &the_loop, access)).collect();
+    let is_simple =
+        |the_loop: &Evolution| the_loop.blocks().len() == 1 && func.unroll_hint(header).is_none();
+    let Some(the_loop) = loop_at(func, header, context).filter(is_simple) else {
+        return Changed::Nothing;
+    };
+    let Some(accesses) = independent_accesses(func, &the_loop, context) else {
+        return Changed::Nothing;
+    };
+    let streams: Vec<Stream> = accesses
+        .into_iter()
+        .filter_map(|access| stream_of(func, &the_loop, access))
+        .collect();
     let test = remainder_test(func, &the_loop, LANES.into(), false, context);
-    let Some(test) = test.filter(|_| !streams.is_empty()) else { return Changed::Nothing };
-    context.log.done(func, func.terminator(header), |_| format!("{LANES} iterations of the loop share each access"));
+    let Some(test) = test.filter(|_| !streams.is_empty()) else {
+        return Changed::Nothing;
+    };
+    context.log.done(func, func.terminator(header), |_| {
+        format!("{LANES} iterations of the loop share each access")
+    });
     context.log.count("loops vectorised");
     let iterations = unroll(func, &the_loop, Plan::WithRemainder(test), LANES.into());
     for stream in &streams {
@@ -44,9 +58,19 @@ pub fn run(func: &mut Function, header: Block, context: &mut Context) -> Changed
 }
 
 /// The loop's loads and stores, if it does nothing else to memory and they may be reordered.
-fn independent_accesses(func: &Function, the_loop: &Evolution, context: &mut Context) -> Option<Vec<Value>> {
-    let accesses: Vec<Value> = the_loop.insts(func).filter(|&inst| func.effects(inst, context.symbols) != warpcc_ir::Effects::NONE).collect();
-    let is_simple = |&inst: &Value| matches!(func.op(inst), Op::Load(_) | Op::Store(_)) && gpu_rules::is_plain_access(func, inst);
+fn independent_accesses(
+    func: &Function,
+    the_loop: &Evolution,
+    context: &mut Context,
+) -> Option<Vec<Value>> {
+    let accesses: Vec<Value> = the_loop
+        .insts(func)
+        .filter(|&inst| func.effects(inst, context.symbols) != warpcc_ir::Effects::NONE)
+        .collect();
+    let is_simple = |&inst: &Value| {
+        matches!(func.op(inst), Op::Load(_) | Op::Store(_))
+            && gpu_rules::is_plain_access(func, inst)
+    };
     if accesses.len() > ACCESS_BUDGET || !accesses.iter().all(is_simple) {
         return None;
     }
@@ -57,41 +81,81 @@ fn independent_accesses(func: &Function, the_loop: &Evolution, context: &mut Con
         Dependence::Distance(0) => first == second || matches!(func.op(first), Op::Load(_)),
         Dependence::Distance(_) | Dependence::Unknown => false,
     };
-    let is_free = accesses.iter().enumerate().all(|(index, &first)| accesses[index..].iter().all(|&second| may_reorder(first, second)));
+    let is_free = accesses.iter().enumerate().all(|(index, &first)| {
+        accesses[index..]
+            .iter()
+            .all(|&second| may_reorder(first, second))
+    });
     is_free.then_some(accesses)
 }
 
 fn stream_of(func: &Function, the_loop: &Evolution, access: Value) -> Option<Stream> {
     let address = func.operand(access, 0);
-    let element = func.operands(access).get(1).map_or(func.ty(access), |&stored| func.ty(stored));
+    let element = func
+        .operands(access)
+        .get(1)
+        .map_or(func.ty(access), |&stored| func.ty(stored));
     let recurrence = the_loop.recurrence(func, address, Widening::None, false)?;
-    let is_consecutive = recurrence.step.as_constant() == Some(4) && element.bytes() == 4 && recurrence.start.base(func).is_some();
-    let vector = element.vector_of(LANES).filter(|_| is_consecutive && matches!(func.ty(address).space(), Some(Space::Global | Space::Shared)))?;
-    Some(Stream { access, vector, start: recurrence.start })
+    let is_consecutive = recurrence.step.as_constant() == Some(4)
+        && element.bytes() == 4
+        && recurrence.start.base(func).is_some();
+    let vector = element.vector_of(LANES).filter(|_| {
+        is_consecutive
+            && matches!(
+                func.ty(address).space(),
+                Some(Space::Global | Space::Shared)
+            )
+    })?;
+    Some(Stream {
+        access,
+        vector,
+        start: recurrence.start,
+    })
 }
 
 /// Adds to the test that enters the main loop.
 fn require_alignment(func: &mut Function, preheader: Block, stream: &Stream) {
-    let (guard, pointer_type) = (func.terminator(preheader), func.ty(func.operand(stream.access, 0)));
+    let (guard, pointer_type) = (
+        func.terminator(preheader),
+        func.ty(func.operand(stream.access, 0)),
+    );
     let mut builder = Builder::before(func, guard);
     let start = materialize(&mut builder, &stream.start, pointer_type);
     let bits = builder.cast(CastOp::PtrToInt, start, Type::I32);
-    let misalignment = builder.binary_int(BinaryOp::And, bits, i128::from(stream.vector.bytes()) - 1, Flags::NONE);
+    let misalignment = builder.binary_int(
+        BinaryOp::And,
+        bits,
+        i128::from(stream.vector.bytes()) - 1,
+        Flags::NONE,
+    );
     let zero = builder.func.int(Type::I32, 0);
     let is_aligned = builder.icmp(IntPredicate::Eq, misalignment, zero);
-    let enters = builder.binary(BinaryOp::And, builder.func.operand(guard, 0), is_aligned, Flags::NONE);
+    let enters = builder.binary(
+        BinaryOp::And,
+        builder.func.operand(guard, 0),
+        is_aligned,
+        Flags::NONE,
+    );
     func.set_operand(guard, 0, enters);
 }
 
 /// One load in place of the first copy, or one store in place of the last.
 fn join_copies(func: &mut Function, stream: &Stream, iterations: &[Iteration]) {
-    let copies: Vec<Value> = iterations.iter().map(|iteration| iteration.copies.value(stream.access)).collect();
+    let copies: Vec<Value> = iterations
+        .iter()
+        .map(|iteration| iteration.copies.value(stream.access))
+        .collect();
     let (address, access) = (func.operand(copies[0], 0), Access::natural(stream.vector));
     if matches!(func.op(stream.access), Op::Load(_)) {
         let mut builder = Builder::before(func, copies[0]);
         let vector = builder.load(stream.vector, address, access);
-        let lanes: Vec<Value> = (0..LANES).map(|lane| builder.extract_lane(vector, lane)).collect();
-        copies.iter().zip(lanes).for_each(|(&copy, lane)| func.replace(copy, lane));
+        let lanes: Vec<Value> = (0..LANES)
+            .map(|lane| builder.extract_lane(vector, lane))
+            .collect();
+        copies
+            .iter()
+            .zip(lanes)
+            .for_each(|(&copy, lane)| func.replace(copy, lane));
     } else {
         let values: Vec<Value> = copies.iter().map(|&copy| func.operand(copy, 1)).collect();
         let mut builder = Builder::before(func, copies[copies.len() - 1]);
