@@ -6,7 +6,7 @@
 use super::arguments;
 use crate::util::pointers;
 use cranelift_entity::SecondaryMap;
-use warpcc_ir::{Block, Constant, Declaration, Function, Op, Space, Symbols, Type, Value};
+use warpcc_ir::{Block, Constant, Contents, Symbol, Function, Op, Space, Symbols, Type, Value};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Fact {
@@ -95,12 +95,7 @@ impl Inference {
                     _ => Fact::UNKNOWN,
                 }
             }
-            (Op::Load(_), &[address]) if declaration.is_kernel => match self.of(func, address) {
-                _ if is_in_argument(func, declaration, address) => Fact::In(Space::Global),
-                Fact::Unseen => Fact::Unseen,
-                Fact::In(Space::Param) => Fact::In(Space::Global),
-                _ => Fact::UNKNOWN,
-            },
+            (Op::Load(_), &[address]) if is_written_by_host(func, symbols, address) => Fact::In(Space::Global),
             _ => {
                 let sources = pointers::sources(func, pointer).iter();
                 sources
@@ -112,11 +107,16 @@ impl Inference {
     }
 }
 
-/// Whether an address lies in a `__grid_constant__` struct, which may have stayed generic.
-fn is_in_argument(func: &Function, declaration: &Declaration, address: Value) -> bool {
-    let Op::Param(index) = func.op(pointers::base_and_offset(func, address).0) else {
-        return false;
+/// Whether only the host can have filled the memory at an address: a kernel's struct, or a
+/// `__constant__` variable that does not start out with pointers of its own.
+fn is_written_by_host(func: &Function, symbols: &Symbols, address: Value) -> bool {
+    let declaration = &symbols[func.id()];
+    let is_hosts = |&origin: &Value| match (func.op(origin), func.constant(origin)) {
+        (Op::Param(index), _) => declaration.is_kernel && declaration.signature.params[index as usize].by_value.is_some(),
+        (_, Some(Constant::Address(Symbol::Global(id)))) => {
+            symbols[id].space == Space::Constant && matches!(&symbols[id].contents, Contents::Data(data) if data.relocations.is_empty())
+        }
+        _ => false,
     };
-    let declared = declaration.signature.params[index as usize];
-    declared.by_value.is_some() && declared.read_only
+    pointers::origins(func, address).is_some_and(|origins| origins.iter().all(is_hosts))
 }

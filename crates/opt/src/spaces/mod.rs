@@ -5,7 +5,7 @@
 //! only `ld.global` can use the read-only cache, and accesses to different spaces never alias.
 //!
 //! The facts come from where pointers start: variables have their space, allocas are local, and a
-//! kernel's pointer arguments are global, also inside a struct, because the host has no others.
+//! kernel's pointer arguments are global, also inside a struct or in constant memory, because the host has no others.
 //! `infer` carries those facts through offsets, phis and selects, `rewrite` retypes the pointers,
 //! `arguments` deals with a kernel's structs, and `calls` hands the facts on to callees.
 
