@@ -19,21 +19,29 @@ const MERGE_BARRIERS: Pass = Pass::new(
 
 fn merge_barriers(func: &mut Function, context: &mut Context) -> Changed {
     let is_repeat = |&inst: &Value| {
-        let mut earlier = std::iter::successors(func.previous_inst(inst), |&inst| func.previous_inst(inst));
+        let mut earlier =
+            std::iter::successors(func.previous_inst(inst), |&inst| func.previous_inst(inst));
         func.op(inst) == Op::Intrinsic(Intrinsic::Barrier)
-            && earlier.find(|&other| !func.is_pure(other, context.symbols)).is_some_and(|other| func.view(other) == func.view(inst))
+            && earlier
+                .find(|&other| !func.is_pure(other, context.symbols))
+                .is_some_and(|other| func.view(other) == func.view(inst))
     };
     let repeats: Vec<Value> = func.all_insts().filter(is_repeat).collect();
     for &barrier in &repeats {
         context.log.count("barriers removed");
-        context.log.done(func, barrier, |_| "this barrier repeats the one before".to_owned());
+        context.log.done(func, barrier, |_| {
+            "this barrier repeats the one before".to_owned()
+        });
         func.erase(barrier);
     }
     Changed::instructions_if(!repeats.is_empty())
 }
 
 /// Being in the registry gives the pass its controls, such as `-print-after=merge-barriers`.
-fn run(text: &str, controls: impl Iterator<Item = String>) -> Result<(Module, Report), Box<dyn Error>> {
+fn run(
+    text: &str,
+    controls: impl Iterator<Item = String>,
+) -> Result<(Module, Report), Box<dyn Error>> {
     let mut registry = Registry::default();
     registry.register(MERGE_BARRIERS);
     let mut options = Options::default();
@@ -59,7 +67,9 @@ fn main() -> Result<(), Box<dyn Error>> {
 #[test]
 fn only_the_repeated_barrier_goes() -> Result<(), Box<dyn Error>> {
     let barrier = "call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)";
-    let kernel = format!("define ptx_kernel void @k(ptr %p) {{ {barrier} {barrier} store i32 1, ptr %p {barrier} ret void }}");
+    let kernel = format!(
+        "define ptx_kernel void @k(ptr %p) {{ {barrier} {barrier} store i32 1, ptr %p {barrier} ret void }}"
+    );
     for (control, barriers) in [("-verify-each", 2), ("-disable-merge-barriers", 3)] {
         let (module, _) = run(&kernel, [control.to_owned()].into_iter())?;
         assert_eq!(module.to_string().matches(barrier).count(), barriers);

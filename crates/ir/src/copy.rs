@@ -49,7 +49,13 @@ impl Copier {
     }
 
     /// Copies one instruction of `callee` that is not a phi into `func`.
-    pub fn import_inst(&mut self, func: &mut Function, callee: &Function, inst: Value, position: Position) -> Value {
+    pub fn import_inst(
+        &mut self,
+        func: &mut Function,
+        callee: &Function,
+        inst: Value,
+        position: Position,
+    ) -> Value {
         let copy = self.duplicate(func, Some(callee), inst);
         func.place(copy, position);
         copy

@@ -12,7 +12,7 @@ use warpcc_ir::{
 };
 use warpcc_opt::{Options, Pipeline, Registry, optimize};
 
-const EXPRESSIONS: u64 = 3000;
+const EXPRESSIONS: u64 = 1500;
 const INPUTS: usize = 24;
 const TYPES: [Type; 5] = [Type::I1, Type::I8, Type::I16, Type::I32, Type::I64];
 

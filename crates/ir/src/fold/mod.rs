@@ -15,6 +15,9 @@ use smallvec::SmallVec;
 
 /// Folds an operation on values of `func`, if they are all constants.
 pub fn fold_values(func: &Function, op: Op, ty: Type, operands: &[Value]) -> Option<Constant> {
+    if !operands.iter().all(|&operand| func.is_constant(operand)) {
+        return None;
+    }
     let typed = |&operand: &Value| Some((func.ty(operand), func.constant(operand)?));
     let operands: SmallVec<[_; 3]> = operands.iter().map(typed).collect::<Option<_>>()?;
     fold(op, ty, &operands, func.flushes_denormals)

@@ -95,8 +95,9 @@ impl Simplifier<'_> {
         for &block in order {
             changed |= self.visit(block, context);
         }
-        if changed {
-            self.func.remove_unreachable_blocks();
+        // That may leave new chains, which are for the next forward sweep.
+        if changed && self.func.remove_unreachable_blocks() {
+            return true;
         }
         for &block in order.iter().rev() {
             if self.func.has_block(block) && blocks::bypass_empty(self, block) {

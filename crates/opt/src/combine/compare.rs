@@ -98,6 +98,13 @@ impl Combiner<'_> {
         left: Value,
         constant: Int,
     ) -> Option<Value> {
+        // Elsewhere bits seldom decide, and `correlated-propagation` has the ranges.
+        if !matches!(
+            self.func.op(left),
+            Op::AND | Op::OR | Op::SHL | Op::LSHR | Op::ZEXT | Op::Intrinsic(_)
+        ) {
+            return None;
+        }
         let known = self.known(left);
         if predicate.is_equality() {
             let differs =

@@ -46,10 +46,10 @@ pub(super) const STANDARD: &str = "
     # The loops that are left. Rotation comes first, since a body that is sure to run can be hoisted from.
     loop-rotate, licm, if-changed(gvn), indvars, loop-deletion, simple-loop-unswitch, simplifycfg, instcombine
     loop-unroll-and-jam, loop-vectorize
-    loop-unroll, if-changed(simplifycfg, instcombine)
+    loop-unroll, if-changed(simplifycfg, instcombine, sroa, if-changed(instcombine, infer-address-spaces))
 
     # Value numbering 3, for what unrolling has laid side by side.
-    gvn, cvp, dse, mark-read-only
+    gvn, cvp, dse, mark-read-only, speculative-execution
 
     # Addresses, once unrolling has shown which lie together.
     separate-const-offset-from-gep, loop-reduce, slsr, nary-reassociate

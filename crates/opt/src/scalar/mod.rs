@@ -48,7 +48,7 @@ pub(crate) const PASSES: &[Pass] = &[
         Run::Function(speculate::run),
         "Hoists cheap arithmetic out of short conditional blocks",
     )
-    .from_level(OptLevel::O3),
+    .off_by_default(),
     Pass::new(
         "tailcallelim",
         Run::Function(tail_calls::run),

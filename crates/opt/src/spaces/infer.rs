@@ -3,10 +3,13 @@
 //! It is optimistic. Every pointer starts as "no value seen" and only moves down, to one space and
 //! then to "several", so a pointer that steps round a loop keeps the space that it entered with.
 
-use super::arguments;
+use super::{arguments, escapes};
 use crate::util::pointers;
 use cranelift_entity::SecondaryMap;
-use warpcc_ir::{Block, Constant, Contents, Symbol, Function, Op, Space, Symbols, Type, Value};
+use std::cell::OnceCell;
+use warpcc_ir::{
+    Block, CastOp, Constant, Contents, Function, Op, Space, Symbol, Symbols, Type, Value,
+};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Fact {
@@ -42,6 +45,8 @@ impl Fact {
 
 pub(super) struct Inference {
     facts: SecondaryMap<Value, Fact>,
+    /// Worked out at the first pointer that is loaded.
+    finds_only_global: OnceCell<bool>,
     /// The generic pointers that are parameters or instructions, definitions before uses.
     pub(super) pointers: Vec<Value>,
 }
@@ -59,6 +64,7 @@ impl Inference {
         let mut worklist: Vec<Value> = pointers.iter().rev().copied().collect();
         let mut inference = Inference {
             facts: SecondaryMap::new(),
+            finds_only_global: OnceCell::new(),
             pointers,
         };
         while let Some(pointer) = worklist.pop() {
@@ -95,7 +101,16 @@ impl Inference {
                     _ => Fact::UNKNOWN,
                 }
             }
-            (Op::Load(_), &[address]) if is_written_by_host(func, symbols, address) => Fact::In(Space::Global),
+            (Op::Load(_), &[address]) if is_written_by_host(func, symbols, address) => {
+                Fact::In(Space::Global)
+            }
+            (Op::Load(_) | Op::Cast(CastOp::IntToPtr), _)
+                if *self
+                    .finds_only_global
+                    .get_or_init(|| escapes::finds_only_global_pointers(func, symbols)) =>
+            {
+                Fact::In(Space::Global)
+            }
             _ => {
                 let sources = pointers::sources(func, pointer).iter();
                 sources
@@ -112,9 +127,15 @@ impl Inference {
 fn is_written_by_host(func: &Function, symbols: &Symbols, address: Value) -> bool {
     let declaration = &symbols[func.id()];
     let is_hosts = |&origin: &Value| match (func.op(origin), func.constant(origin)) {
-        (Op::Param(index), _) => declaration.is_kernel && declaration.signature.params[index as usize].by_value.is_some(),
+        (Op::Param(index), _) => {
+            declaration.is_kernel
+                && declaration.signature.params[index as usize]
+                    .by_value
+                    .is_some()
+        }
         (_, Some(Constant::Address(Symbol::Global(id)))) => {
-            symbols[id].space == Space::Constant && matches!(&symbols[id].contents, Contents::Data(data) if data.relocations.is_empty())
+            symbols[id].space == Space::Constant
+                && matches!(&symbols[id].contents, Contents::Data(data) if data.relocations.is_empty())
         }
         _ => false,
     };

@@ -4,13 +4,16 @@
 //! the address is global, shared or local. `ld.shared` is faster and needs only 32 bits of address,
 //! only `ld.global` can use the read-only cache, and accesses to different spaces never alias.
 //!
-//! The facts come from where pointers start: variables have their space, allocas are local, and a
-//! kernel's pointer arguments are global, also inside a struct or in constant memory, because the host has no others.
-//! `infer` carries those facts through offsets, phis and selects, `rewrite` retypes the pointers,
-//! `arguments` deals with a kernel's structs, and `calls` hands the facts on to callees.
+//! The facts come from where pointers start: variables have their space, allocas are local, and
+//! what the host passes is global, since it has no other pointers.
+//!
+//! - `infer` carries those facts through offsets, phis and selects, and `rewrite` retypes pointers.
+//! - `arguments` deals with a kernel's structs, and `escapes` with the pointers that it loads.
+//! - `calls` hands the facts on to callees.
 
 mod arguments;
 mod calls;
+mod escapes;
 mod infer;
 mod rewrite;
 

@@ -52,6 +52,7 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
 pub fn simplify(func: &mut Function, inst: Value) -> Option<Value> {
     let simpler = match func.view(inst) {
         (Op::Phi, _) => phi(func, inst),
+        (Op::Load(_) | Op::Call(_) | Op::Asm(_), _) => None,
         (Op::Select, &[_, one, other]) if is_free_choice(func, one, inst) => Some(other),
         (Op::Select, &[_, one, other]) if is_free_choice(func, other, inst) => Some(one),
         (op, operands) if operands.len() <= 3 && func.ty(inst) != Type::Void => {

@@ -12,7 +12,9 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 use std::ops::Range;
-use warpcc_ir::{Access, Align, BinaryOp, Builder, Flags, Function, Op, Space, Type, Value};
+use warpcc_ir::{
+    Access, Align, BinaryOp, Builder, Flags, Function, Intrinsic, Op, Space, Type, Value,
+};
 
 /// The most that one instruction can load or store.
 const WIDEST_ACCESS: i64 = 16;
@@ -100,6 +102,7 @@ fn rewrite_access(func: &mut Function, inst: Value, region: Region) {
                 region.write(&mut builder, field.offset, value);
             }
         }
+        (Op::Intrinsic(Intrinsic::LifetimeEnd), _) => {}
         (marker, _) => {
             for piece in region.pieces {
                 builder.emit(marker, Type::Void, &[piece.alloca], Flags::NONE);

@@ -16,14 +16,22 @@ done:
   ret void
 }
 
-; Only a kernel's parameters are known to be global, and not the pointers that it loads.
+; Only a kernel's parameters are known to be global.
 define void @device_function(ptr %p) {
   store i32 0, ptr %p          ; CHECK: store i32 0, ptr %p
   ret void
 }
 
+; What a kernel loads is global too, unless it may have stored another kind of pointer itself.
 define ptx_kernel void @loaded(ptr %table) {
   %p = load ptr, ptr %table    ; CHECK: load ptr, ptr addrspace(1)
+  store i32 0, ptr %p          ; CHECK: store i32 0, ptr addrspace(1)
+  ret void
+}
+
+define ptx_kernel void @loaded_back(ptr %table, ptr %same) {
+  store ptr addrspacecast (ptr addrspace(3) @tile to ptr), ptr %same
+  %p = load ptr, ptr %table
   store i32 0, ptr %p          ; CHECK: store i32 0, ptr %p
   ret void
 }
