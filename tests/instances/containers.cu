@@ -21,3 +21,6 @@ void run(std::vector<float>& values, const std::vector<double*>& pointers) {
     auto runner = std::make_unique<Runner<char>>();
     runner->run();
 }
+
+template <class Iterator> void by_traits(Iterator) { take<<<1, 1>>>(typename std::iterator_traits<Iterator>::value_type()); }
+template void by_traits(const unsigned*);

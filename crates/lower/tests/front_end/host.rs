@@ -42,6 +42,7 @@ fn no_launch_is_lost_in_silence() {
         "template <class T> void reset(T* data) { clear<<<1, 1>>>(data); } void run() { reset(mystery()); }",
         "API void CALLBACK run(float* data) { clear<<<1, 1>>>(data); }",
         "void run(float* data) { if constexpr (MYSTERY) clear<<<1, 1>>>(data); }",
+        "#define BOTH clear<<<1, 1>>>(a); if constexpr (MYSTERY) clear<<<1, 1>>>(b);\nvoid run(float* a, int* b) { BOTH }",
         "void run(float* data) { FOR_EACH(x, y) { clear<<<1, 1>>>(data); } }",
         "void run(float* data) { auto f = [&mystery, data] { clear<<<1, 1>>>(data); }; }",
         "void run(float* data) { clear<std::list<int>::value_type><<<1, 1>>>(nullptr); }",

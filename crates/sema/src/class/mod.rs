@@ -262,8 +262,10 @@ impl Sema<'_> {
             }
         }
         (self.cx.place.scope, self.cx.access) = (scope, Some(usual_access));
+        let mut bookmark = self.begin_logging(&members);
         while let Some(parsed) = members.next_member(name, self) {
             self.declare_member(class, parsed);
+            self.end_logging(&mut bookmark, &members);
         }
         self.finish_class(class);
     }

@@ -30,6 +30,7 @@ pub(crate) type Locals = Vec<VariableId>;
 impl Sema<'_> {
     /// Declares everything in a file, a namespace or an `extern "C"` block.
     pub(crate) fn declare_all(&mut self, mut tokens: TokenRange) {
+        let mut bookmark = self.begin_logging(&tokens);
         while let Some(parsed) = tokens.next_declaration(self) {
             match parsed {
                 Ok(declaration) => {
@@ -39,6 +40,7 @@ impl Sema<'_> {
                 }
                 Err(malformed) => self.declaration_is_malformed(&malformed),
             }
+            self.end_logging(&mut bookmark, &tokens);
         }
     }
 

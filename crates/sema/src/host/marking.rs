@@ -8,6 +8,8 @@
 //! typedef, a generic lambda in a variable. If one of those is marked, every later function is
 //! checked.
 
+use std::ops::Range;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use warpcc_preprocess::{Token, TokenKind};
 
@@ -18,7 +20,10 @@ use crate::prelude::*;
 const FOREIGN_NAMESPACES: &[&str] = &["std", "thrust", "cub", "boost"];
 
 /// A marked name that is called, launched or given template arguments.
+#[derive(Clone, Copy)]
 pub(super) struct Use {
+    /// Its position among the tokens of the file.
+    pub position: usize,
     pub name: Symbol,
     pub span: Span,
     /// Whether `<` or `<<<` follows.
@@ -28,10 +33,9 @@ pub(super) struct Use {
 pub(super) struct Marks {
     pub templates: FxHashSet<TemplateId>,
     pub kernels: FxHashSet<Symbol>,
-    /// The names of all marked templates, and of their member functions that mention one.
-    pub names: FxHashSet<Symbol>,
-    /// In the order of their spans.
-    uses: Vec<Use>,
+
+    uses_by_position: Vec<Use>,
+    uses_by_span: Vec<Use>,
     /// The position in the file of each mention of a marked name, in order.
     mentions: Vec<usize>,
     /// The position from which a marked template can be used without being named.
@@ -82,16 +86,17 @@ impl Marks {
             .filter(is_mention)
             .map(|(position, _)| position)
             .collect();
-        let mut uses: Vec<Use> = mentions
+        let uses_by_position: Vec<Use> = mentions
             .iter()
             .filter_map(|&position| use_at(sema, file.tokens(), position, &members))
             .collect();
-        uses.sort_by_key(|it| it.span.start);
+        let mut uses_by_span = uses_by_position.clone();
+        uses_by_span.sort_by_key(|it| it.span.start);
         let mut marks = Marks {
             templates: marked.iter().copied().collect(),
-            uses,
+            uses_by_position,
+            uses_by_span,
             kernels: names_of(&kernels),
-            names,
 
             mentions,
             hidden_from: None,
@@ -111,8 +116,30 @@ impl Marks {
     }
 
     pub fn uses_within(&self, span: Span) -> &[Use] {
-        let first_from = |offset| self.uses.partition_point(|it| it.span.start < offset);
-        &self.uses[first_from(span.start)..first_from(span.end.max(span.start))]
+        let first_from = |offset| {
+            self.uses_by_span
+                .partition_point(|it| it.span.start < offset)
+        };
+        &self.uses_by_span[first_from(span.start)..first_from(span.end.max(span.start))]
+    }
+
+    /// The uses among `tokens` that lie in none of the `excused` ranges, which are in order.
+    pub fn uses_among(&self, tokens: Range<usize>, excused: &[Range<usize>]) -> Vec<Use> {
+        let first_from = |position| {
+            self.uses_by_position
+                .partition_point(|it| it.position < position)
+        };
+        let inner = excused
+            .iter()
+            .filter(|it| tokens.start <= it.start && it.end <= tokens.end);
+        let (mut uses, mut start) = (Vec::new(), tokens.start);
+        for gap in inner.chain([&(tokens.end..tokens.end)]) {
+            uses.extend(
+                &self.uses_by_position[first_from(start)..first_from(gap.start.max(start))],
+            );
+            start = start.max(gap.end);
+        }
+        uses
     }
 
     /// Whether a marked template may be used by something that does not name it.
@@ -232,6 +259,7 @@ fn use_at(
     let next = tokens.get(position + 1)?.kind;
     let has_angle = matches!(next, Less | LessLess | LessLessLess);
     (is_ours && (has_angle || next == LeftParen)).then_some(Use {
+        position,
         name,
         span,
         has_angle,

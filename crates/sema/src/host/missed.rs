@@ -1,12 +1,13 @@
 //! Makes sure that no kernel which nvcc would emit is lost in silence.
 //!
-//! Host code is checked with errors swallowed, so the checker keeps a log of what it gave up on
+//! Host code is checked with errors swallowed, so the checker keeps a [log](super::log) of what it gave up on
 //! and of the names that it reached. A marked name in the first and not in the second is a loss.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use warpcc_preprocess::{Token, TokenKind};
 
-use super::marking::Marks;
+use super::log::{Events, HostLog};
+use super::marking::{Marks, Use};
 use crate::expr::Overloads;
 use crate::prelude::*;
 
@@ -22,64 +23,7 @@ const HOST_ONLY_THRUST: &[&str] = &[
     "tuple",
 ];
 
-/// What has happened in host code since the log was last settled.
-#[derive(Default)]
-pub(crate) struct HostLog {
-    /// The declarations, statements and expressions that could not be checked.
-    skipped: Vec<(Span, Box<Diagnostic>)>,
-    reached: Vec<(Symbol, Span)>,
-    /// Names of templates, until it is settled which instance each means.
-    unsettled: Vec<Overloads>,
-    unresolved: Vec<(Overloads, Box<Diagnostic>)>,
-}
-
-impl HostLog {
-    pub fn note_skipped(&mut self, span: Span, reason: Box<Diagnostic>) {
-        self.skipped.push((span, reason));
-    }
-
-    pub fn note_reached(&mut self, name: Name, span: Span) {
-        if let Name::Identifier(name) = name {
-            self.reached.push((name, span));
-        }
-    }
-
-    pub fn note_settled(&mut self, overloads: &Overloads) {
-        if let Some(index) = self
-            .unsettled
-            .iter()
-            .rposition(|it| it.span == overloads.span && it.name == overloads.name)
-        {
-            self.unsettled.remove(index);
-        }
-    }
-}
-
 impl Sema<'_> {
-    fn is_in_running_host_code(&self) -> bool {
-        self.cx.is_host && !self.cx.is_unevaluated
-    }
-
-    /// Notes that host code wrote `f<arguments>`. Even if what it is passed to is unknown, as
-    /// `cudaFuncSetAttribute` is, that uses the instance.
-    pub(crate) fn note_named(&mut self, overloads: &Overloads) {
-        if self.is_in_running_host_code()
-            && overloads.template_arguments.is_some()
-            && !overloads.functions.is_empty()
-        {
-            self.host_log.unsettled.push(overloads.clone());
-        }
-    }
-
-    /// Notes that host code named `overloads` and we could not tell which it meant.
-    pub(crate) fn note_unresolved(&mut self, overloads: &Overloads, error: &Diagnostic) {
-        if self.is_in_running_host_code() {
-            let reason = self.with_chain(Box::new(error.clone()));
-            self.host_log.note_settled(overloads);
-            self.host_log.unresolved.push((overloads.clone(), reason));
-        }
-    }
-
     /// Empties the log, and reports each use of a marked template that it shows was missed.
     pub(super) fn settle_host_log(&mut self, marks: &Marks) {
         for overloads in std::mem::take(&mut self.host_log.unsettled) {
@@ -89,55 +33,81 @@ impl Sema<'_> {
             );
         }
         let HostLog {
-            skipped,
-            reached,
+            open,
+            troubled,
             unresolved,
             ..
         } = std::mem::take(&mut self.host_log);
-        let reached = reached
-            .into_iter()
-            .filter(|(name, _)| marks.names.contains(name));
-        let reached = reached.flat_map(|(name, span)| {
-            marks
-                .uses_within(span)
-                .iter()
-                .filter(move |it| it.name == name)
-        });
-        let mut accounted_for: FxHashSet<_> = reached.map(|it| (it.name, it.span)).collect();
         for (overloads, reason) in unresolved {
-            let is_marked = |entity: &Entity| matches!(entity, Entity::Template(id) if marks.templates.contains(id));
-            let named = marks
-                .uses_within(overloads.span)
-                .iter()
-                .find(|it| overloads.name == Name::Identifier(it.name));
-            // Without `<`, a call that fits nothing of the user's is probably one of `std::`.
-            let is_certain = named.is_none_or(|it| it.has_angle);
-            let fits_call =
-                |entity: &Entity| is_marked(entity) && (is_certain || !self.is_kernel(entity));
-            if overloads.functions.iter().any(fits_call) {
-                self.report_missed(
-                    overloads.name,
-                    overloads.span,
-                    &reason,
-                    is_certain && named.is_some(),
-                );
-            }
+            self.report_unresolved(&overloads, &reason, marks);
         }
-        for (span, reason) in skipped {
-            for missed in marks
-                .uses_within(span)
-                .iter()
-                .filter(|it| accounted_for.insert((it.name, it.span)))
-            {
-                let is_kernel = marks.kernels.contains(&missed.name);
-                if missed.has_angle || !is_kernel {
-                    self.report_missed(
-                        Name::Identifier(missed.name),
-                        missed.span,
-                        &reason,
-                        is_kernel,
-                    );
-                }
+        for (tokens, mut events) in troubled {
+            events.excused.sort_by_key(|range| range.start);
+            self.report_skipped(marks.uses_among(tokens, &events.excused), &events, marks);
+        }
+        // What is left happened in the initialisers of variables and constructors.
+        let mut spans: Vec<Span> = open.skipped.iter().map(|(span, _)| *span).collect();
+        spans.sort_unstable();
+        spans.dedup();
+        let mut uses: Vec<Use> = spans
+            .into_iter()
+            .flat_map(|span| marks.uses_within(span))
+            .copied()
+            .collect();
+        uses.sort_by_key(|it| it.position);
+        uses.dedup_by_key(|it| it.position);
+        self.report_skipped(uses, &open, marks);
+    }
+
+    fn report_unresolved(&mut self, overloads: &Overloads, reason: &Diagnostic, marks: &Marks) {
+        let is_marked = |entity: &Entity| matches!(entity, Entity::Template(id) if marks.templates.contains(id));
+        if !overloads.functions.iter().any(is_marked) {
+            return;
+        }
+        let named = marks
+            .uses_within(overloads.span)
+            .iter()
+            .find(|it| overloads.name == Name::Identifier(it.name));
+        // Without `<`, a call that fits nothing of the user's is probably one of `std::`, and is
+        // certainly not of a kernel.
+        let may_be_kernel = named.is_none_or(|it| it.has_angle);
+        if overloads
+            .functions
+            .iter()
+            .any(|it| is_marked(it) && (may_be_kernel || !self.is_kernel(it)))
+        {
+            self.report_missed(
+                overloads.name,
+                overloads.span,
+                reason,
+                named.is_some_and(|it| it.has_angle),
+            );
+        }
+    }
+
+    /// Reports those of `uses` that lie in something skipped, if their name was reached less often
+    /// than it was written.
+    fn report_skipped(&mut self, mut uses: Vec<Use>, events: &Events, marks: &Marks) {
+        let mut unreached: FxHashMap<Symbol, usize> = FxHashMap::default();
+        uses.retain(|it| it.has_angle || !marks.kernels.contains(&it.name));
+        for written in &uses {
+            *unreached.entry(written.name).or_default() += 1;
+        }
+        for &name in &events.reached {
+            unreached
+                .entry(name)
+                .and_modify(|count| *count = count.saturating_sub(1));
+        }
+        for Use { name, span, .. } in uses.into_iter().filter(|it| unreached[&it.name] > 0) {
+            let covers =
+                |(skipped, _): &&(Span, _)| (skipped.start..skipped.end).contains(&span.start);
+            if let Some((_, reason)) = events.skipped.iter().find(covers) {
+                self.report_missed(
+                    Name::Identifier(name),
+                    span,
+                    reason,
+                    marks.kernels.contains(&name),
+                );
             }
         }
     }

@@ -17,14 +17,15 @@
 //!
 //! A file without kernel templates, which is most files, has no host code read at all.
 
+mod log;
 mod marking;
 mod missed;
 
 use warpcc_source::FileOrigin;
 
 use crate::prelude::*;
+pub(crate) use log::HostLog;
 use marking::Marks;
-pub(crate) use missed::HostLog;
 
 impl Sema<'_> {
     /// Instantiates the kernel templates that the command line and the host code of `file` use,

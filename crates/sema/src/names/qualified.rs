@@ -192,7 +192,7 @@ impl Sema<'_> {
             return Err(self.undeclared(qualifier, name, span));
         };
         if self.cx.is_host && !matches!(entity, Entity::Failed(_)) {
-            self.host_log.note_reached(name, span);
+            self.host_log.note_reached(name);
         }
         if found.is_ambiguous {
             fail!(

@@ -28,6 +28,7 @@ impl Sema<'_> {
     /// Checks a run of statements in the current scope.
     fn check_statements(&mut self, mut tokens: TokenRange) -> Vec<Stmt> {
         let mut statements = Vec::new();
+        let mut bookmark = self.begin_logging(&tokens);
         while let Some(parsed) = tokens.next_statement(self) {
             match parsed {
                 Ok(written) => self.check_statement(&written, &mut statements),
@@ -36,6 +37,7 @@ impl Sema<'_> {
                     self.statement_failed(Box::new(malformed.diagnostic), malformed.tokens.span());
                 }
             }
+            self.end_logging(&mut bookmark, &tokens);
         }
         statements
     }
@@ -206,11 +208,14 @@ impl Sema<'_> {
             let value =
                 self.unevaluated(|sema| sema.condition_value(&written.condition, before))?;
             let condition = self.to_condition(value)?;
-            let taken = if self.integer_value(condition)? != 0 {
-                Some(&written.then)
-            } else {
-                written.otherwise.as_ref()
-            };
+            let (mut taken, mut discarded) = (Some(&written.then), written.otherwise.as_ref());
+            if self.integer_value(condition)? == 0 {
+                std::mem::swap(&mut taken, &mut discarded);
+            }
+            if let Some(tokens) = discarded.filter(|_| self.cx.is_host && !self.cx.place.is_library)
+            {
+                self.host_log.note_discarded(tokens);
+            }
             return Ok(taken.map_or(StmtKind::Block(Vec::new()), |tokens| {
                 self.check_block(tokens).kind
             }));
