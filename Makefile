@@ -7,9 +7,11 @@ WHEELS := nvidia-cuda-nvcc==13.0.88 nvidia-nvvm==13.0.88 nvidia-cuda-crt==13.0.8
 TOOLS := target/tools
 PAGE := crates/explain/web
 FUZZ_SECONDS := 600
+FUZZ_FLAGS := --count 10000
+BENCH := target/release/warpcc-bench
 MY_LAB = my-labs/lab$(LAB)
 
-.PHONY: lab grade build test golden peers lint test-page test-clients bench bench-scaling bench-install fuzz-parsers
+.PHONY: lab grade build test golden peers lint test-page test-clients bench bench-scaling bench-install fuzz-parsers fuzz gpu bench-simulator
 
 build:
 	cargo build --release
@@ -84,3 +86,14 @@ lab:
 grade:
 	@test -e $(MY_LAB)/Cargo.toml || { echo "start the lab first, as in: make lab LAB=1"; exit 1; }
 	@cargo run --manifest-path $(MY_LAB)/Cargo.toml --target-dir target
+
+fuzz:
+	cargo run --release -p warpcc-fuzz-kernels -- $(FUZZ_FLAGS)
+
+bench-simulator:
+	cargo run --release -p warpcc-bench -- simulator
+
+# On a machine with no Rust, copy in a built warpcc-bench and name it with BENCH=PATH.
+gpu:
+	if command -v cargo >/dev/null; then cargo build --release -p warpcc-bench; fi
+	$(BENCH) gpu kernels tests/cases

@@ -7,7 +7,7 @@ use serde_json::Value;
 use warpcc_toolkit::{Program, Tool};
 
 pub fn trials() -> Vec<Trial> {
-    trials![agrees_with_ptxas_on_every_kernel needs Nvcc, pairs_kernels_and_survives_a_bad_file needs Nvcc, a_baseline_guards_registers needs Ptxas, clang_gets_a_column needs Clang]
+    trials![agrees_with_ptxas_on_every_kernel needs Nvcc, pairs_kernels_and_survives_a_bad_file needs Nvcc, a_baseline_guards_registers needs Ptxas, clang_gets_a_column needs Clang, check_runs_both_versions needs Nvcc]
 }
 
 fn agrees_with_ptxas_on_every_kernel(nvcc: &Tool) {
@@ -102,4 +102,35 @@ fn clang_gets_a_column(_: &Tool) {
         .warpcc("compare --clang k.cu")
         .succeeds();
     assert_holds(&table, "warpcc over clang, geometric mean of 1 kernels");
+}
+
+fn check_runs_both_versions(_: &Tool) {
+    let kernel = |value| {
+        format!(
+            "// run: k<<<1, 1>>>(x = f32[1])\n__global__ void k(float* x) {{ *x = {value}; }}\n__global__ void idle() {{}}"
+        )
+    };
+    let marked = format!(
+        "#ifdef __WARPCC__\n#define VALUE 1\n#else\n#define VALUE 2\n#endif\n{}",
+        kernel("VALUE")
+    );
+    let folder = Folder::with(&[("same.cu", &kernel("expf(*x + 1)")), ("other.cu", &marked)]);
+    let ran = folder
+        .warpcc("compare --check --json same.cu other.cu")
+        .fails_with("[0], which is 1, not 2");
+    let rows: Vec<Value> = serde_json::from_str(&ran.stdout).unwrap();
+    let verdict = |file: &str, kernel: &str| {
+        rows.iter()
+            .find(|row| row["file"] == file && row["kernel"] == kernel)
+            .unwrap()["agrees"]
+            .as_bool()
+    };
+    assert_eq!(
+        [
+            verdict("same.cu", "_Z1kPf"),
+            verdict("same.cu", "_Z4idlev"),
+            verdict("other.cu", "_Z1kPf")
+        ],
+        [Some(true), None, Some(false)]
+    );
 }

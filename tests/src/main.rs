@@ -9,6 +9,7 @@ mod clang_ir;
 mod command_line;
 mod compare;
 mod divergence;
+mod examples;
 mod explain;
 mod failures;
 mod instances;
@@ -16,6 +17,9 @@ mod kernels;
 mod library;
 mod middle_end;
 mod nvcc_agreement;
+mod random_kernels;
+mod run;
+mod sanitizer;
 mod simulate;
 mod support;
 
@@ -33,6 +37,10 @@ fn main() {
         kernels::trials,
         library::trials,
         nvcc_agreement::trials,
+        examples::trials,
+        random_kernels::trials,
+        run::trials,
+        sanitizer::trials,
     ];
     let trials = suites.into_iter().flat_map(|suite| suite()).collect();
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit();

@@ -1,11 +1,13 @@
-//! The compile-time benchmarks. Every figure that they print is a ratio within one run, or a share of it.
+//! The benchmarks: of compile time, of the simulator, and of our kernels on a GPU.
 
 mod axes;
+mod gpu;
 mod nvrtc;
 mod peers;
 mod phases;
 mod process;
 mod scaling;
+mod simulator;
 
 use clap::Parser;
 use std::path::PathBuf;
@@ -24,6 +26,14 @@ enum Benchmark {
         #[arg(default_value = "")]
         filter: String,
     },
+    /// Time the simulator on a tiled matrix product, beside native Rust
+    Simulator,
+    /// Run kernels on a GPU from our PTX and from nvcc's, and in the simulator; compare memory and times
+    Gpu {
+        /// Folders of .cu files that have launches
+        #[arg(required = true)]
+        folders: Vec<PathBuf>,
+    },
     /// Time other warpcc programs, such as installed ones, against the one beside this benchmark
     Builds {
         kernel: PathBuf,
@@ -40,6 +50,14 @@ fn main() -> anyhow::Result<()> {
             peers::compare(&warpcc, &files)?;
             phases::report(&files)
         }),
+        Benchmark::Simulator => simulator::report(),
+        Benchmark::Gpu { folders } => gpu::report(
+            &folders
+                .iter()
+                .map(sources_in)
+                .collect::<Result<Vec<_>, _>>()?
+                .concat(),
+        ),
         Benchmark::Scaling { filter } => scaling::report(&warpcc, &filter),
         Benchmark::Builds { kernel, programs } => programs.iter().try_for_each(|program| {
             let [ours, theirs] =

@@ -171,6 +171,12 @@ impl Array {
         if self.element == expected.element && self.bytes == expected.bytes {
             return None;
         }
+        // A 16-bit result that is nearly right can round either way.
+        let relative = tolerance.relative.max(match self.element {
+            Element::F16 => 2f64.powi(-10),
+            Element::Bf16 => 2f64.powi(-7),
+            _ => 0.0,
+        });
         let agree = |found: Number, expected: Number| match (found, expected.as_float()) {
             (Number::Integer(_), _) if matches!(expected, Number::Integer(_)) => found == expected,
             (Number::Integer(_), expected) => found.as_float() == expected,
@@ -178,7 +184,7 @@ impl Array {
                 found == expected || found.is_nan() && expected.is_nan()
             }
             (Number::Float(found), expected) => {
-                (found - expected).abs() <= tolerance.absolute + tolerance.relative * expected.abs()
+                (found - expected).abs() <= tolerance.absolute + relative * expected.abs()
             }
         };
         let mut differing = self

@@ -10,7 +10,7 @@
 //!         red.add.u32 [pointer], 1;
 //!     }";
 //! let script: Script = "count<<<3, 50>>>(total = u32[1])".parse()?;
-//! let buffers = simulate(ptx, &script, &Default::default())?;
+//! let buffers = simulate(ptx, &script, &Default::default())?.buffers;
 //! assert_eq!(buffers["total"].to_string(), "u32[1] = 150");
 //! # Ok::<(), warpcc_launch::Error>(())
 //! ```
@@ -24,11 +24,10 @@ mod parser;
 mod profile;
 mod script;
 mod session;
+mod simulation;
 mod trace;
 
 use std::path::PathBuf;
-
-use indexmap::IndexMap;
 
 pub use array::{Array, Element, Mismatch, Number, Tolerance};
 pub use backend::{Backend, Simulator};
@@ -36,6 +35,7 @@ pub use names::demangle_quoted;
 pub use profile::Profile;
 pub use script::Script;
 pub use session::Session;
+pub use simulation::{Buffers, Simulation, first_difference, simulate};
 pub use trace::{SourceLines, Subject, Tracer};
 
 /// Why launches could not be read or run.
@@ -58,19 +58,6 @@ pub enum Error {
     #[cfg(feature = "gpu")]
     #[error(transparent)]
     Gpu(#[from] warpcc_toolkit::GpuError),
-}
-
-/// Runs a script in the simulator, and returns each buffer by name as it was left.
-pub fn simulate(
-    ptx: &str,
-    script: &Script,
-    options: &warpcc_sim::Options,
-) -> Result<IndexMap<String, Array>, Error> {
-    let module = warpcc_ptx_parser::parse(ptx)?;
-    let mut simulator = Simulator::new(module.clone(), options.clone())?;
-    let mut session = Session::new(&module, &mut simulator);
-    session.run(script)?;
-    session.buffers()
 }
 
 #[cfg(test)]

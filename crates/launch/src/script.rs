@@ -65,15 +65,26 @@ pub enum Fill {
 }
 
 impl Script {
-    /// The script in a source file's `// run:` comments, if it has any.
-    pub fn from_comments(source: &str) -> Result<Option<Self>, Error> {
+    /// The script that a source file gives in its `// run:` comments, or in the `// launch:` line
+    /// of a known-answer case.
+    pub fn of_file(path: &Path, source: &str) -> Result<Option<Self>, Error> {
         let lines: Vec<_> = source
             .lines()
             .filter_map(|line| line.trim_start().strip_prefix("// run:"))
             .collect();
-        (!lines.is_empty())
-            .then(|| lines.join("\n").parse())
-            .transpose()
+        let text = match source
+            .lines()
+            .next()
+            .and_then(|line| line.strip_prefix("// launch:"))
+        {
+            _ if !lines.is_empty() => lines.join("\n"),
+            Some(shape) => launch_of_case(shape),
+            None => return Ok(None),
+        };
+        Ok(Some(Self {
+            directory: path.parent().unwrap_or(path).into(),
+            ..text.parse()?
+        }))
     }
 
     /// The kernels launched, as they were spelt. A caller may replace them with mangled names.
@@ -85,6 +96,30 @@ impl Script {
                 Statement::Define(..) => None,
             })
     }
+}
+
+/// What `grid=2 block=16,3 shared=128` stands for in a known-answer case, with its fixed input.
+fn launch_of_case(shape: &str) -> String {
+    let field = |name, default| {
+        shape
+            .split_whitespace()
+            .find_map(|field| field.strip_prefix(name))
+            .unwrap_or(default)
+    };
+    let input = (1..=4096u32).map(|index| {
+        let first = index.wrapping_mul(0x9E37_79B1);
+        let second = (first ^ first >> 15).wrapping_mul(0x85EB_CA6B);
+        (second ^ second >> 13).to_string()
+    });
+    let (grid, block, shared) = (
+        field("grid=", "1"),
+        field("block=", "1"),
+        field("shared=", "0"),
+    );
+    format!(
+        "in = u32[4096]={{{}}}; test<<<({grid}), ({block}), {shared}>>>(in, out = u32[4096])",
+        input.collect::<Vec<_>>().join(",")
+    )
 }
 
 impl Buffer {

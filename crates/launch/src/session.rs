@@ -8,7 +8,7 @@ use warpcc_sim::Launch;
 
 use crate::names::{find, plain_name};
 use crate::script::{Buffer, Statement};
-use crate::{Array, Backend, Element, Error, Script};
+use crate::{Array, Backend, Buffers, Element, Error, Script};
 
 /// A buffer or a variable on the device.
 #[derive(Clone)]
@@ -227,7 +227,7 @@ impl<'a> Session<'a> {
     }
 
     /// The contents of every buffer, and of every variable that the script set.
-    pub fn buffers(&mut self) -> Result<IndexMap<String, Array>, Error> {
+    pub fn buffers(&mut self) -> Result<Buffers, Error> {
         let names: Vec<_> = self.buffers.keys().cloned().collect();
         names
             .into_iter()

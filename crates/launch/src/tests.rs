@@ -26,7 +26,8 @@ fn run(script: &str) -> String {
         .parse()
         .and_then(|script| simulate(PTX, &script, &Default::default()))
     {
-        Ok(buffers) => buffers
+        Ok(simulation) => simulation
+            .buffers
             .iter()
             .map(|(name, array)| format!("{name}: {array}"))
             .collect::<Vec<_>>()
@@ -41,7 +42,8 @@ fn array(text: &str) -> Array {
         &format!("a = {text}").parse().unwrap(),
         &Default::default(),
     )
-    .unwrap()["a"]
+    .unwrap()
+    .buffers["a"]
         .clone()
 }
 
@@ -135,10 +137,18 @@ fn mistakes_are_explained() {
 
 #[test]
 fn comments_give_the_default_script() {
-    let script =
-        Script::from_comments("// run: a = u8[1]\nint x;\n// run: k<<<1, 2>>>(a)").unwrap();
+    let of_file = |text| Script::of_file("kernel.cu".as_ref(), text).unwrap();
+    let case = of_file("// launch: grid=2 block=16,3 shared=8").unwrap();
+    assert_eq!(
+        case.statements[1..],
+        "test<<<2, (16, 3), 8>>>(in, out = u32[4096])"
+            .parse::<Script>()
+            .unwrap()
+            .statements
+    );
+    let script = of_file("// run: a = u8[1]\nint x;\n// run: k<<<1, 2>>>(a)");
     assert_eq!(script, Some("a = u8[1]; k<<<1, 2>>>(a)".parse().unwrap()));
-    assert_eq!(Script::from_comments("int x;").unwrap(), None);
+    assert_eq!(of_file("int x;"), None);
 }
 
 #[test]

@@ -5,6 +5,8 @@ mod exact;
 mod float;
 pub mod format;
 pub mod integer;
+#[cfg(test)]
+mod tests;
 mod video;
 
 use std::cmp::Ordering;

@@ -1,13 +1,15 @@
 //! `warpcc explain`: compiles a file while a timeline watches, and writes the page.
 
 use crate::compile::named_after;
-use crate::console::Console;
+use crate::console::{self, Console};
 use crate::{compare, outputs};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use warpcc::flags::Flags;
 use warpcc::opt::{Pipeline, Registry, optimize_observed};
 use warpcc::{CompileError, Options, Source, Unit};
-use warpcc_explain::{Page, SourceFile, Timeline, ptx_places};
+use warpcc_explain::{LineProfile, Page, SourceFile, Timeline, ptx_places};
+use warpcc_sim::Counts;
 
 #[derive(clap::Args)]
 #[command(args_override_self = true)]
@@ -17,6 +19,9 @@ pub struct Arguments {
     /// Write the page here [default: STEM.html in the current folder]
     #[arg(short, long, value_name = "FILE")]
     output_file: Option<PathBuf>,
+    /// What to run for the profile, as for `warpcc run` [default: the file's `// run:` comments]
+    #[arg(long, value_name = "KERNEL<<<GRID, BLOCK>>>(ARGUMENTS)")]
+    launch: Vec<String>,
     /// Do not ask ptxas and nvcc for registers and occupancy
     #[arg(long)]
     no_peers: bool,
@@ -32,6 +37,13 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<()> {
     );
     let (mut page, mut unit) = warpcc::on_large_stack(|| record(&source, &options))?;
     console.show(&unit.diagnostics);
+    match profile(&arguments.launch, &source, &unit, &page.files) {
+        Ok(lines) => page.profile = lines,
+        Err(error) if arguments.launch.is_empty() => {
+            console::say(format!("note: the page has no profile: {error:#}\n"))
+        }
+        Err(error) => return Err(error),
+    }
     if !arguments.no_peers && !source.is_in_memory() {
         page.figures = compare::figures_if_available(&source.path, &options);
     }
@@ -81,4 +93,39 @@ fn record(source: &Source, options: &Options) -> Result<(Page, Unit), CompileErr
         figures: Vec::new(),
     };
     Ok((page, unit))
+}
+
+/// What the simulator counts on each line, over all the launches.
+fn profile(
+    launches: &[String],
+    source: &Source,
+    unit: &Unit,
+    files: &[SourceFile],
+) -> anyhow::Result<Vec<LineProfile>> {
+    let Some(script) = crate::run::script(launches, source)? else {
+        return Ok(Vec::new());
+    };
+    let ptx = warpcc::on_large_stack(|| unit.emit())?.ptx;
+    let options = warpcc_sim::Options {
+        profile: true,
+        ..Default::default()
+    };
+    let reports = warpcc_launch::simulate(&ptx, &script, &options)?.reports;
+    let mut lines: BTreeMap<_, Counts> = BTreeMap::new();
+    for (place, counts) in reports.into_iter().flat_map(|(_, report)| report.profile) {
+        if let Some((path, line)) = place.source
+            && let Some(file) = files.iter().position(|file| file.name == path)
+        {
+            *lines.entry((file as u32, line)).or_default() += counts;
+        }
+    }
+    let profile = lines.into_iter().map(|(place, counts)| LineProfile {
+        place,
+        instructions: counts.warp_instructions,
+        divergent_branches: counts.divergent_branches,
+        sectors: counts.global_sectors,
+        ideal_sectors: counts.ideal_sectors,
+        bank_conflicts: counts.bank_conflicts,
+    });
+    Ok(profile.collect())
 }

@@ -4,7 +4,7 @@ use crate::console::{self, Console, Reported};
 use crate::outputs;
 use anyhow::{Context, bail};
 use std::io::BufWriter;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use warpcc::{Diagnostic, Source, flags::Flags};
 use warpcc_launch::{
     Array, Profile, Script, Session, Simulator, SourceLines, Subject, Tolerance, Tracer,
@@ -49,6 +49,9 @@ pub struct Arguments {
     /// Print this buffer or variable in full, and no others; BUFFER:f32 reads it as that type
     #[arg(long, value_name = "BUFFER")]
     print: Vec<String>,
+    /// Print no buffers, only what the kernels print
+    #[arg(long)]
+    quiet: bool,
     /// Count instructions, divergence, memory sectors and bank conflicts for each line
     #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true, default_missing_value = "table")]
     profile: Option<ProfileFormat>,
@@ -100,7 +103,12 @@ fn buffer_and_file(text: &str) -> Result<(String, PathBuf), &'static str> {
 pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<()> {
     console.hides_warnings = arguments.flags.disable_warnings;
     let source = outputs::open_source(&arguments.file)?;
-    let mut script = arguments.script(&source.text()?)?;
+    let Some(mut script) = script(&arguments.launch, &source)? else {
+        bail!(
+            "{} has no `// run:` comment, so say what to run: --launch 'kernel<<<4, 256>>>(f32[1024]=iota)'",
+            source.name()
+        );
+    };
     if !arguments.gpu {
         let ptx = arguments.ptx(&source, &mut script, SIMULATED_CAPABILITY, console)?;
         return arguments.simulate(&source, &ptx, &script, console);
@@ -119,6 +127,14 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<()> {
         ))?;
     }
     results.show(console)
+}
+
+/// The launches on the command line or, failing those, the file's own.
+pub fn script(launches: &[String], source: &Source) -> anyhow::Result<Option<Script>> {
+    if launches.is_empty() {
+        return Ok(Script::of_file(&source.path, &source.text()?)?);
+    }
+    Ok(Some(launches.join("\n").parse()?))
 }
 
 /// What the launches left behind: the text to print, and each expectation that failed.
@@ -140,20 +156,6 @@ impl Results {
 }
 
 impl Arguments {
-    fn script(&self, text: &str) -> anyhow::Result<Script> {
-        if !self.launch.is_empty() {
-            return Ok(self.launch.join("\n").parse()?);
-        }
-        let Some(mut script) = Script::from_comments(text)? else {
-            bail!(
-                "{} has no `// run:` comment, so say what to run: --launch 'kernel<<<4, 256>>>(f32[1024]=iota)'",
-                self.file.display()
-            );
-        };
-        script.directory = self.file.parent().unwrap_or(Path::new("")).into();
-        Ok(script)
-    }
-
     /// The file as PTX. Each kernel template that the script names is instantiated.
     fn ptx(
         &self,
@@ -278,7 +280,7 @@ impl Arguments {
             text: String::new(),
             mismatches: Vec::new(),
         };
-        if self.print.is_empty() {
+        if self.print.is_empty() && !self.quiet {
             results.text.extend(
                 session
                     .buffers()?

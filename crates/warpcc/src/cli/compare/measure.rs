@@ -18,6 +18,8 @@ pub struct Measurer {
     pub options: Options,
     /// For occupancy, in place of each kernel's own.
     pub block_size: Option<u32>,
+    /// The tolerance, if the results are to be compared in the simulator.
+    pub check: Option<f64>,
 }
 
 /// The rows of one file on one architecture. A compiler that fails only leaves its cells empty.
@@ -43,10 +45,12 @@ impl Measurer {
             ..self.options.clone()
         };
         let mut measured = Measured::default();
+        let mut texts = Vec::new();
         for compiler in Compiler::ALL {
             let Some(output) = self.compile(compiler, file, &options) else {
                 continue;
             };
+            texts.extend(output.as_ref().map(|output| (compiler, output.ptx.clone())));
             let outcome = output.and_then(|output| {
                 self.add_column(&mut measured.rows, compiler, file, &options, &output)
             });
@@ -55,6 +59,16 @@ impl Measurer {
                     .with_context(|| {
                         format!("{} has no figures for {}", compiler.name(), file.display())
                     })
+                    .err(),
+            );
+        }
+        if let (Some(tolerance), [(Compiler::Warpcc, ours), (Compiler::Nvcc, theirs), ..]) =
+            (self.check, &texts[..])
+        {
+            let outcome = super::check::check(file, [ours, theirs], tolerance, &mut measured.rows);
+            measured.failures.extend(
+                outcome
+                    .with_context(|| format!("{} fails the check", file.display()))
                     .err(),
             );
         }

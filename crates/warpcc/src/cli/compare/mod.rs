@@ -1,5 +1,6 @@
 //! `warpcc compare`: what each kernel costs when we compile it, and when nvcc does.
 
+mod check;
 mod measure;
 mod peers;
 
@@ -25,6 +26,12 @@ pub struct Arguments {
     /// Add a column for clang
     #[arg(long)]
     clang: bool,
+    /// Run each file's `// run:` launches from both compilers' PTX in the simulator, and compare the memory
+    #[arg(long)]
+    check: bool,
+    /// The error that --check allows a float, both relative and absolute
+    #[arg(long, default_value_t = 1e-4, requires = "check")]
+    tolerance: f64,
     /// Print an array of objects
     #[arg(long, group = "form")]
     json: bool,
@@ -72,7 +79,12 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<()> {
             .transpose()?,
         options: arguments.flags.options(),
         block_size: arguments.block_size,
+        check: arguments.check.then_some(arguments.tolerance),
     };
+    ensure!(
+        !arguments.check || measurer.nvcc.is_some(),
+        "--check needs nvcc"
+    );
     let mut report = Report::default();
     let mut has_failed = false;
     for measured in measure_all(&measurer, &files, &arguments.flags.architectures())? {
@@ -110,6 +122,7 @@ pub fn figures_if_available(file: &Path, options: &Options) -> Vec<Row> {
         clang: None,
         options: options.clone(),
         block_size: None,
+        check: None,
     };
     interrupt::deferred(|| measurer.measure(file, options.arch)).rows
 }
