@@ -62,7 +62,7 @@ fn after(mut unit: Unit, passes: &str) -> Unit {
 }
 
 fn each_pass_alone_runs_right(clang: &Tool, kernel: &Path) {
-    let script = Script::from_comments(&std::fs::read_to_string(kernel).unwrap())
+    let script = Script::of_file(kernel, &std::fs::read_to_string(kernel).unwrap())
         .unwrap()
         .expect("the kernel has a launch");
     let options = checked_options("sm_90");
@@ -90,9 +90,9 @@ fn each_pass_alone_runs_right(clang: &Tool, kernel: &Path) {
             }
             let found = simulate(&ptx, &script, &Default::default())
                 .unwrap_or_else(|error| panic!("{}: {error}", pass.name));
-            for (name, buffer) in &expected {
+            for (name, buffer) in &expected.buffers {
                 assert_eq!(
-                    found[name].difference(buffer, TOLERANCE),
+                    found.buffers[name].difference(buffer, TOLERANCE),
                     None,
                     "`{name}` after {}",
                     pass.name
