@@ -1,7 +1,9 @@
 //! The front end from outside: source text in; symbols, IR text or rendered errors out.
 
 mod constants;
+mod diagnostics;
 mod host;
+mod language;
 mod layout;
 mod lowering;
 mod names;

@@ -315,8 +315,16 @@ impl Sema<'_> {
             return !modifiers.is_friend;
         };
         if declarator.function().is_some() {
+            let name = declarator
+                .name
+                .as_ref()
+                .and_then(|name| self.declared_name(specifiers, name).ok());
+            let is_special = matches!(
+                name,
+                Some(Name::Constructor | Name::Destructor | Name::Operator("="))
+            );
             return modifiers.is_virtual
-                || (specifiers.ty.is_none() && Attributes::of(specifiers, declarator).is_device);
+                || (is_special && Attributes::of(specifiers, declarator).is_device);
         }
         !modifiers.is_static && !modifiers.is_typedef
     }

@@ -50,6 +50,8 @@ pub(super) struct Provisions {
     pub has_provided_constructor: bool,
     /// It, or a part of it, declares a move, which may delete its implicit copies.
     pub has_move: bool,
+    /// It has a constructor or assignment template, which may be a better way to copy it.
+    has_template: bool,
     /// The implicit ones have been declared too.
     is_complete: bool,
 }
@@ -138,7 +140,15 @@ impl Sema<'_> {
         }
     }
 
-    pub(crate) fn note_constructor(&mut self, class: ClassId, is_provided: bool) {
+    pub(crate) fn note_member_template(&mut self, class: ClassId, name: Name) {
+        self.classes[class].provisions.has_template |=
+            matches!(name, Name::Constructor | Name::Operator("="));
+        if name == Name::Constructor {
+            self.note_constructor(class, true);
+        }
+    }
+
+    fn note_constructor(&mut self, class: ClassId, is_provided: bool) {
         let provisions = &mut self.classes[class].provisions;
         provisions.has_constructor = true;
         provisions.has_provided_constructor |= is_provided;
@@ -147,7 +157,9 @@ impl Sema<'_> {
     /// Whether objects of `class` can be copied, or assigned, without asking which function does it.
     pub(crate) fn is_copied_plainly(&self, class: ClassId, is_assignment: bool) -> bool {
         let properties = self.program[class].properties;
-        !self.classes[class].provisions.has_move
+        let provisions = &self.classes[class].provisions;
+        !provisions.has_move
+            && !provisions.has_template
             && if is_assignment {
                 properties.has_trivial_assignment
             } else {

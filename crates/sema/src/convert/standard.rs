@@ -196,6 +196,12 @@ impl Sema<'_> {
         let is_null = self.is_null_pointer_constant(&value);
         let (value, to) = (self.rvalue(value)?, target.unqualified());
         let span = value.span;
+        if is_null
+            && value.ty != to
+            && !matches!(*value.kind, ExprKind::Integer(_) | ExprKind::Zero)
+        {
+            return self.comma(value, Expr::prvalue(ExprKind::Zero, to, span));
+        }
         let kind = match (self.types().kind(to), &*value.kind) {
             _ if value.ty == to => return Ok(value),
             (TypeKind::Int(_) | TypeKind::Enum(_), ExprKind::Integer(integer)) if *integer != 0 => {

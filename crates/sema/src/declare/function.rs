@@ -121,7 +121,8 @@ impl Sema<'_> {
         let scope = self.scope_for_declarator(&written)?;
         self.in_scope(scope, |sema| {
             let ty = sema.function_type(&syntax, base)?;
-            let function = match sema.previous_function(name, ty, &syntax) {
+            let previous = sema.previous_function(name, ty, &syntax);
+            let function = match previous {
                 Some(previous) => sema.require_same_result(previous, ty, written.span)?,
                 None if written.is_qualified() => fail!(
                     written.span,
@@ -135,7 +136,11 @@ impl Sema<'_> {
                 syntax: Rc::new(syntax),
                 place: sema.here(),
             };
-            sema.add_declaration(function, source)
+            sema.add_declaration(function, source.clone())?;
+            if let (None, Parent::Class(class)) = (previous, sema.program[function].parent) {
+                sema.add_member_function(class, function, &source.syntax);
+            }
+            Ok(())
         })
     }
 
@@ -249,15 +254,18 @@ impl Sema<'_> {
     ) -> Checked<FunctionId> {
         let is_friend = syntax.specifiers.modifiers.is_friend;
         let function = self.new_function(name, self.home_parent(is_friend), ty, syntax)?;
-        self.add_overload(name, Entity::Function(function), is_friend);
-        if let Parent::Class(class) = self.program[function].parent {
-            self.add_member_function(class, function, syntax);
-        }
+        self.add_overload(name, Entity::Function(function), syntax);
         Ok(function)
     }
 
     /// Adds a new function or function template to the scope that owns it.
-    pub(crate) fn add_overload(&mut self, name: Name, entity: Entity, is_friend: bool) {
+    pub(crate) fn add_overload(&mut self, name: Name, entity: Entity, syntax: &FunctionSyntax) {
+        let is_friend = syntax.specifiers.modifiers.is_friend;
+        // A friend that an instance defines is found through its class alone. Listing those of
+        // all instances here would slow every lookup of the name.
+        if is_friend && syntax.has_body() && self.cx.place.is_instance {
+            return;
+        }
         let is_hidden = is_friend || self.is_in_block();
         self.add_to_scope(self.home_scope(is_friend), name, entity)
             .is_hidden = is_hidden;

@@ -184,7 +184,7 @@ impl Sema<'_> {
         )
     }
 
-    pub(super) fn comma(&mut self, first: Expr, second: Expr) -> Checked<Expr> {
+    pub(crate) fn comma(&mut self, first: Expr, second: Expr) -> Checked<Expr> {
         let (ty, category, span) = (second.ty, second.category, first.span.to(second.span));
         Ok(Expr::new(
             ExprKind::Comma(self.discard(first)?, second),

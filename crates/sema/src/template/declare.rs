@@ -339,9 +339,9 @@ impl Sema<'_> {
             ),
             None => {
                 let id = self.new_template(template);
-                self.add_overload(name, Entity::Template(id), is_friend);
-                if let (Some(class), Name::Constructor) = (self.declaring_class(), name) {
-                    self.note_constructor(class, true);
+                self.add_overload(name, Entity::Template(id), &syntax);
+                if let Some(class) = self.declaring_class() {
+                    self.note_member_template(class, name);
                 }
                 id
             }

@@ -1,0 +1,214 @@
+//! What the checker says about faulty device code, as the user reads it.
+
+use warpcc_lower::Stage;
+
+use crate::{check_error, errors_of, linux, run};
+
+/// The messages and their notes, without the quoted source.
+fn messages(source: &str) -> Vec<String> {
+    let rendered = errors_of(&run(source, &linux(), Stage::Ir));
+    rendered
+        .lines()
+        .filter(|line| !line.starts_with(' '))
+        .map(str::to_owned)
+        .collect()
+}
+
+#[track_caller]
+fn check_statement(declarations: &str, statement: &str, expected: &str) {
+    check_error(
+        &format!("{declarations}\n__global__ void kernel(int* out) {{ {statement} }}"),
+        expected,
+    );
+}
+
+#[test]
+fn each_faulty_statement_is_reported_but_not_its_consequences() {
+    let source = "__global__ void kernel(int* out) {
+auto x = first;
+out[0] = x;
+if (second) out[1] = third;
+}";
+    assert_eq!(
+        messages(source),
+        [
+            "test.cu:2:10: error: `first` is not declared",
+            "test.cu:4:5: error: `second` is not declared",
+            "test.cu:4:22: error: `third` is not declared"
+        ]
+    );
+}
+
+#[test]
+fn an_error_in_a_template_shows_how_it_was_reached() {
+    let source = "template <class T> __device__ int inner(T x) { return x.size; }
+template <class T> __device__ int outer(T x) { return inner(&x); }
+__global__ void kernel(int* out) { *out = outer(1); }";
+    assert_eq!(
+        messages(source),
+        [
+            "test.cu:1:57: error: `int*` is not a class, so it has no member `size`",
+            "test.cu:2:55: note: in `inner<int*>`, instantiated here",
+            "test.cu:3:43: note: in `outer<int>`, instantiated here",
+        ]
+    );
+}
+
+#[test]
+fn a_failed_call_says_why_each_overload_does_not_fit() {
+    let source = "__device__ void put(float*);
+__device__ void put(int*, int);
+template <class T> __device__ void put(T**);
+__global__ void kernel(int* out) { put(out); }";
+    assert_eq!(
+        messages(source),
+        [
+            "test.cu:4:36: error: no function fits the call `put(int*)`",
+            "test.cu:1:17: note: not `put(float*)`: argument 1 is `int*`, which does not convert to `float*`",
+            "test.cu:2:17: note: not `put(int*, int)`: it does not take 1 argument",
+            "test.cu:3:36: note: not `put(T**)`: no template arguments make parameter 1 fit",
+        ]
+    );
+}
+
+#[test]
+fn a_faulty_host_declaration_matters_only_when_device_code_uses_it() {
+    let declarations = "struct Image { int width; Pixels pixels; };\n";
+    assert_eq!(
+        messages(&format!("{declarations}__global__ void kernel() {{}}")),
+        [""; 0]
+    );
+    check_statement(declarations, "Image image;", "`Pixels` is not declared");
+}
+
+#[test]
+fn a_host_call_matters_only_when_the_device_reaches_it() {
+    let declarations = "int host();\n__host__ __device__ int both() { return host(); }\n";
+    assert_eq!(
+        messages(&format!("{declarations}__global__ void kernel() {{}}")),
+        [""; 0]
+    );
+    check_statement(
+        declarations,
+        "*out = both();",
+        "device function `both` calls host function `host`",
+    );
+}
+
+#[test]
+fn an_uncalled_device_function_is_still_checked() {
+    check_error(
+        "__device__ int unused() { return missing; }",
+        "`missing` is not declared",
+    );
+}
+
+#[test]
+fn the_rules_of_cuda_are_kept() {
+    check_statement(
+        "int counter;",
+        "*out = counter;",
+        "device code cannot use host variable `counter`",
+    );
+    check_statement(
+        "__global__ void other() {}",
+        "other();",
+        "kernel `other` cannot be called",
+    );
+    check_statement(
+        "__global__ void other() {}",
+        "other<<<1, 1>>>();",
+        "unsupported: launching a kernel from device code",
+    );
+    check_statement(
+        "int host(); __device__ int value = host();",
+        "",
+        "`value` needs a constant initialiser",
+    );
+    check_statement(
+        "__shared__ int total = 1;",
+        "",
+        "cannot have an initialiser",
+    );
+    check_statement("", "__constant__ int local;", "must be `static`");
+    check_statement("", "throw 1;", "device code cannot throw exceptions");
+    check_error(
+        "__global__ void kernel(...) {}",
+        "kernel `kernel` cannot take `...`",
+    );
+    check_error(
+        "struct S { __global__ void kernel() {} };",
+        "must be `static`",
+    );
+}
+
+#[test]
+fn the_rules_of_classes_are_kept() {
+    check_statement(
+        "class C { int x; };",
+        "C c; c.x = 1;",
+        "`x` is a private member of `C`",
+    );
+    check_statement(
+        "struct S { __device__ virtual void f() = 0; };",
+        "S s;",
+        "`S` is abstract",
+    );
+    check_statement(
+        "struct S { __device__ explicit S(int); };",
+        "S s = 1;",
+        "cannot convert `int` to `S`",
+    );
+    check_statement(
+        "struct S { __device__ void f(); };",
+        "const S s{}; s.f();",
+        "cannot be called on this `const S`",
+    );
+    check_statement(
+        "struct A { int x; }; struct B { int x; }; struct C : A, B {};",
+        "C().x;",
+        "`x` is ambiguous",
+    );
+    check_statement(
+        "struct S { const int x; };",
+        "S a{1}, b{2}; a = b;",
+        "is deleted",
+    );
+}
+
+#[test]
+fn the_rules_of_statements_are_kept() {
+    check_statement("", "int x; [] { return x; };", "`x` is not captured");
+    check_statement(
+        "",
+        "switch (*out) { case 1: case 1:; }",
+        "already has a `case` for 1",
+    );
+    check_statement("", "goto nowhere;", "there is no label `nowhere`");
+    check_statement(
+        "",
+        "int pair[2] = {1, 2, 3};",
+        "too many initialisers for `int[2]`",
+    );
+    check_statement(
+        "",
+        r#"asm("mov.b32 %0, %1;" : "=r"(*out));"#,
+        "refers to `%1`",
+    );
+    check_error(
+        "__device__ int f(); __device__ float f();",
+        "was declared with another result type",
+    );
+}
+
+#[test]
+fn endless_instantiation_stops_at_the_limit() {
+    let source = "template <int N> __device__ void next() { next<N + 1>(); }
+        __global__ void kernel() { next<0>(); }";
+    let messages = messages(source);
+    assert!(
+        messages[0].ends_with("templates are instantiated more than 1024 levels deep"),
+        "{messages:?}"
+    );
+    assert_eq!(messages.len(), 7, "the chain is cut to its two ends");
+}

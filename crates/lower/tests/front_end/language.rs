@@ -1,0 +1,186 @@
+//! Rules of C++ that show at compile time. Each source states its own answers in `static_assert`s.
+//! The rules that show only at run time are in `tests/cases/cxx`.
+
+use warpcc_lower::Options;
+use warpcc_preprocess::Standard;
+
+use crate::{linux, lower};
+
+/// A `static_assert` outside device code is passed over if it cannot be evaluated, so the
+/// `assertions` go into a kernel.
+#[track_caller]
+fn check_in(standard: Standard, declarations: &str, assertions: &[&str]) {
+    let body: String = assertions
+        .iter()
+        .map(|it| format!("static_assert({it}, \"\");\n"))
+        .collect();
+    let source =
+        format!("#include <type_traits>\n{declarations}\n__global__ void kernel() {{\n{body}}}");
+    lower(
+        &source,
+        &Options {
+            standard,
+            ..linux()
+        },
+    );
+}
+
+#[track_caller]
+fn check(declarations: &str, assertions: &[&str]) {
+    check_in(Standard::Cpp17, declarations, assertions);
+}
+
+#[test]
+fn a_literal_takes_the_first_type_that_holds_it() {
+    check(
+        "template <class T, class U> constexpr bool is(U) { return std::is_same_v<T, U>; }",
+        &[
+            "is<int>(2147483647)",
+            "is<long>(2147483648)",
+            "is<unsigned>(0x80000000)",
+            "is<unsigned long>(1ul)",
+            "is<char>('a')",
+        ],
+    );
+}
+
+#[test]
+fn operands_meet_on_the_usual_type() {
+    check(
+        "template <class T, class U> constexpr bool is(U) { return std::is_same_v<T, U>; }
+         struct Bits { unsigned narrow : 31, whole : 32; };
+         enum Wide { big = 1u << 31 };",
+        &[
+            "is<int>('a' + true)",
+            "is<long>(1l + 1u)",
+            "is<unsigned long long>(1ll + 1ul)",
+            "is<float>(1ull * 1.f)",
+            "is<int>(1 << 1ul)",
+            "is<int>(Bits{}.narrow + 0)",
+            "is<unsigned>(Bits{}.whole + 0)",
+            "is<unsigned>(big + 0)",
+        ],
+    );
+}
+
+#[test]
+fn a_computed_zero_is_no_null_pointer() {
+    check(
+        "constexpr int take(long) { return 1; }
+         constexpr int take(char*) { return 2; }
+         template <int N> constexpr int pass() { return take(N); }",
+        &["pass<0>() == 1", "take(nullptr) == 2"],
+    );
+}
+
+#[test]
+fn a_member_that_only_moves_deletes_its_owners_copy() {
+    check(
+        "struct Unique { Unique(Unique&&) = default; };
+         struct Owner { Unique unique; };",
+        &[
+            "!std::is_copy_constructible_v<Owner>",
+            "std::is_move_constructible_v<Owner>",
+        ],
+    );
+}
+
+#[test]
+fn a_definition_may_spell_a_dependent_expression_differently() {
+    check(
+        "template <class T> struct Box {
+             template <class U> static constexpr bool holds = std::is_same_v<T, U>;
+             template <class U> static constexpr std::enable_if_t<holds<U>, int> put(U);
+         };
+         template <class T> template <class U>
+         constexpr std::enable_if_t<Box<T>::template holds<U>, int> Box<T>::put(U) { return 7; }
+
+         template <class... T> constexpr std::enable_if_t<(sizeof(T) + ...) == 2, int> pair(T...);
+         template <class... T> constexpr std::enable_if_t<(sizeof(T)+...) == 2, int> pair(T...) { return 8; }",
+        &["Box<int>::put(1) == 7", "pair('a', 'b') == 8"],
+    );
+}
+
+#[test]
+fn a_pointer_to_const_does_not_match_a_function() {
+    check(
+        "template <class T> constexpr int kind(const T*) { return 1; }
+         template <class R> constexpr int kind(R (*)()) { return 2; }
+         constexpr int function() { return 0; }",
+        &["kind(function) == 2"],
+    );
+}
+
+#[test]
+fn class_arguments_are_deduced_by_constructors_and_guides() {
+    check(
+        "#include <array>
+         template <class T> struct Box { constexpr Box(T) {} };
+         Box(char) -> Box<int>;",
+        &[
+            "std::is_same_v<decltype(Box(1.f)), Box<float>>",
+            "std::is_same_v<decltype(Box('a')), Box<int>>",
+            "std::is_same_v<decltype(Box(Box(1.f))), Box<float>>",
+            "std::array{1, 2, 3}.size() == 3",
+        ],
+    );
+}
+
+#[test]
+fn typedefs_and_fields_carry_their_own_alignment() {
+    check(
+        "typedef float __attribute__((aligned(16))) wide;
+         struct Spread { char tag; wide value; };
+         struct Tight { char tag; int value __attribute__((packed)); };",
+        &[
+            "alignof(wide) == 16",
+            "sizeof(Spread) == 32",
+            "sizeof(Tight) == 5",
+        ],
+    );
+}
+
+#[test]
+fn the_more_constrained_overload_wins() {
+    check_in(
+        Standard::Cpp20,
+        "template <class T> concept Number = std::is_arithmetic_v<T>;
+         template <class T> concept Integer = Number<T> && std::is_integral_v<T>;
+         template <class T> concept Sized = requires(T t) { { t.size() } -> Integer; };
+         struct Empty { constexpr int size() const { return 0; } };
+         template <Number T> constexpr int kind(T) { return 1; }
+         constexpr int kind(Integer auto) { return 2; }
+         template <class T> requires Sized<T> constexpr int kind(T) { return 3; }
+         constexpr int kind(auto) { return 4; }",
+        &[
+            "kind(1.f) == 1",
+            "kind(1) == 2",
+            "kind(Empty{}) == 3",
+            "kind(nullptr) == 4",
+        ],
+    );
+}
+
+#[test]
+fn one_equality_serves_both_orders_and_inequality() {
+    check_in(
+        Standard::Cpp20,
+        "struct Point { int x, y; constexpr bool operator==(const Point&) const = default; };
+         struct Id { int value; constexpr bool operator==(int other) const { return value == other; } };",
+        &["Point(1, 2) == Point(1, 2)", "Point(1, 2) != Point(1, 3)", "4 == Id{4}", "5 != Id{4}"],
+    );
+}
+
+#[test]
+fn a_macro_can_expand_to_a_loop_pragma() {
+    let source = "#define ROLLED #pragma unroll 1
+        __global__ void kernel(int* out) {
+            ROLLED
+            for (int i = 0; i < 4; i++) out[i] = i;
+        }";
+    assert!(
+        lower(source, &linux())
+            .to_string()
+            .contains("llvm.loop.unroll")
+    );
+}
