@@ -66,6 +66,10 @@ impl Layout {
         self.positions[block] as usize
     }
 
+    pub fn repeats_or_leaves_loop(&self, from: Block, to: Block) -> bool {
+        self.position(to) <= self.position(from) || self.loop_depth(to) < self.loop_depth(from)
+    }
+
     pub fn loop_depth(&self, block: Block) -> u32 {
         self.loops.block_depth(block)
     }

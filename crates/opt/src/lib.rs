@@ -42,6 +42,7 @@ pub mod correlated;
 pub mod gpu;
 pub mod interprocedural;
 pub mod loops;
+pub mod machine;
 pub mod memory;
 pub mod numbering;
 pub mod promote;

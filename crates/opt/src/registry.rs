@@ -17,6 +17,7 @@ const FAMILIES: &[&[Pass]] = &[
     crate::gpu::PASSES,
     crate::spaces::PASSES,
     crate::interprocedural::PASSES,
+    crate::machine::PASSES,
     crate::inspect::PASSES,
 ];
 

@@ -5,7 +5,7 @@
 //! - `; CHECK-NOT: text` must not hold of any line between the matches around it.
 //!
 //! In `text`, `{{...}}` is a regular expression. Checks that stand inside a `define` see only the
-//! output of that function, after its heading. The others see all of the output.
+//! IR or PTX of that function, after its heading. The others see all of the output.
 
 use regex_lite::Regex;
 
@@ -54,7 +54,12 @@ fn function_name(heading: &str) -> Option<&str> {
 }
 
 fn function_lines<'output>(output: &'output str, name: &str) -> Result<Vec<&'output str>, String> {
-    let is_heading = |line: &&str| line.starts_with("define ") && function_name(line) == Some(name);
+    let is_ptx_heading = |line: &str| {
+        line.starts_with('.') && line.contains(&format!(" {name}(")) && !line.ends_with(';')
+    };
+    let is_heading = |line: &&str| {
+        line.starts_with("define ") && function_name(line) == Some(name) || is_ptx_heading(line)
+    };
     let mut lines = output.lines().skip_while(|line| !is_heading(line));
     lines
         .next()

@@ -6,13 +6,22 @@
 use super::{Selector, typed};
 use crate::{Division, types};
 use warpcc_ir::{
-    ApproximateOp, BinaryOp, Flags, FloatPredicate, Intrinsic, Op, RoundedOp, Rounding, Type, Value,
+    ApproximateOp, BinaryOp, Flags, FloatPredicate, Intrinsic, Op, RoundedOp, Rounding, Type, Use,
+    Value,
 };
-use warpcc_ptx::{self as ptx, Comparison, Instruction, Modifier, Opcode};
+use warpcc_ptx::{self as ptx, Comparison, Instruction, Modifier, Opcode, Operand};
 use warpcc_target::PtxVersion;
 
 /// A product with more users than this is kept, and its users are not examined.
 const MOST_FUSED_USERS: usize = 4;
+
+/// A sum or a difference as `fma`.
+struct Fusion {
+    product: Value,
+    operands: [Value; 3],
+    /// The operand, a constant, that changes sign.
+    negated: Option<usize>,
+}
 
 impl Selector<'_> {
     pub fn float_binary(&mut self, inst: Value, op: BinaryOp) {
@@ -22,17 +31,8 @@ impl Selector<'_> {
             BinaryOp::FSub => Opcode::Sub,
             _ => Opcode::Mul,
         };
-        if let Some((product, addend)) = self.fused_product(inst) {
-            let operands = [
-                self.func.operand(product, 0),
-                self.func.operand(product, 1),
-                addend,
-            ];
-            return self.float_instruction(
-                inst,
-                Instruction::new(Opcode::Fma).with(Modifier::Rn),
-                &operands,
-            );
+        if let Some(fusion) = self.fused_product(inst) {
+            return self.fuse(inst, fusion);
         }
         self.float_operation(
             inst,
@@ -44,25 +44,72 @@ impl Selector<'_> {
         self.context.options.fmad && self.func.flags(inst).contains(Flags::CONTRACT)
     }
 
-    /// The product and the addend of a sum that becomes an `fma`. The product must then vanish, or
-    /// its factors would stay live beside it.
-    fn fused_product(&self, sum: Value) -> Option<(Value, Value)> {
+    /// The product of a sum that becomes an `fma`. The product must then vanish, or its factors
+    /// would stay live beside it.
+    fn fused_product(&self, sum: Value) -> Option<Fusion> {
         let func = self.func;
-        let is_fusable_sum =
-            |sum| func.op(sum) == Op::Binary(BinaryOp::FAdd) && self.may_contract(sum);
         let vanishes = |product: Value| {
-            func.op(product) == Op::Binary(BinaryOp::FMul)
-                && self.may_contract(product)
-                && func.uses(product).len() <= MOST_FUSED_USERS
+            func.uses(product).len() <= MOST_FUSED_USERS
                 && func
-                    .users(product)
-                    .all(|user| is_fusable_sum(user) && func.parent(user) == func.parent(product))
+                    .uses(product)
+                    .iter()
+                    .all(|&usage| self.fusion(usage).is_some())
         };
-        let (left, right) = (func.operand(sum, 0), func.operand(sum, 1));
-        let candidates = [(left, right), (right, left)].into_iter();
-        candidates
-            .filter(|&(product, _)| left != right && vanishes(product))
-            .min_by_key(|&(product, _)| func.uses(product).len())
+        let fusions = [0, 1]
+            .into_iter()
+            .filter_map(|index| self.fusion(Use { user: sum, index }));
+        fusions
+            .filter(|fusion| vanishes(fusion.product))
+            .min_by_key(|fusion| func.uses(fusion.product).len())
+    }
+
+    /// How a product could fuse into this use of it. An `fma` cannot subtract, so a difference
+    /// fuses only if there is a constant to negate; ptxas sees to the others.
+    fn fusion(&self, usage: Use) -> Option<Fusion> {
+        let func = self.func;
+        let (Op::Binary(op), &[left, right]) = func.view(usage.user) else {
+            return None;
+        };
+        let (product, addend) = if usage.index == 0 {
+            (left, right)
+        } else {
+            (right, left)
+        };
+        let (Op::Binary(BinaryOp::FMul), &[first, second]) = func.view(product) else {
+            return None;
+        };
+        let operands = [first, second, addend];
+        let is_literal = |&index: &usize| {
+            func.ty(product).bits() >= 32 && func.as_float(operands[index]).is_some()
+        };
+        let negated = match (op, usage.index) {
+            (BinaryOp::FAdd, _) => None,
+            (BinaryOp::FSub, 0) => Some(Some(2).filter(is_literal)?),
+            (BinaryOp::FSub, _) => Some([1, 0].into_iter().find(is_literal)?),
+            _ => return None,
+        };
+        let is_allowed = self.may_contract(product) && self.may_contract(usage.user);
+        (is_allowed && left != right && func.parent(product) == func.parent(usage.user)).then_some(
+            Fusion {
+                product,
+                operands,
+                negated,
+            },
+        )
+    }
+
+    fn fuse(&mut self, inst: Value, fusion: Fusion) {
+        let mut operands = fusion.operands.map(|operand| self.read(operand));
+        match fusion.negated.map(|index| &mut operands[index]) {
+            Some(Operand::F32(bits)) => *bits ^= 1 << 31,
+            Some(Operand::F64(bits)) => *bits ^= 1 << 63,
+            _ => {}
+        }
+        let ty = self.func.ty(inst);
+        let fma = Instruction::new(Opcode::Fma)
+            .with(Modifier::Rn)
+            .with_if(self.flushes(ty), Modifier::Ftz);
+        self.define(inst, fma.with(types::float(ty)).args(operands));
     }
 
     fn float_division(&mut self, inst: Value) {

@@ -67,23 +67,27 @@ impl Selector<'_> {
     }
 
     /// A sum of integers, or of a pointer and an offset.
+    ///
+    /// ptxas turns a `mad.wide` by a power of two into a shift-and-add of each half, which can read
+    /// a kernel's parameter in place and so saves the base's two registers. Of any other `mad.wide`,
+    /// and of two that share a product, it makes longer code than of `mul.wide` and `add`.
     pub fn add(&mut self, inst: Value, left: Value, right: Value) {
         let ty = self.integer_type(inst, true);
         for (product, addend) in [(right, left), (left, right)] {
-            if let Some(product) = self.wide_product(product) {
-                let instruction = self.multiply_wide(Opcode::Mad, product);
-                return self.define_from(inst, instruction, &[addend]);
+            if !self.can_absorb(inst, product) {
+                continue;
             }
-            let factors = match self.func.view(product) {
-                (Op::MUL, &[first, second]) if self.can_absorb(inst, product) => {
-                    [self.read(first), self.read(second)]
+            let instruction = match (self.wide_product(product), self.func.view(product)) {
+                (Some(wide), (Op::SHL, _)) => self.multiply_wide(Opcode::Mad, wide),
+                (None, (Op::MUL, &[first, second])) => {
+                    let factors = [self.read(first), self.read(second)];
+                    Instruction::new(Opcode::Mad)
+                        .with(Modifier::Lo)
+                        .with(ty)
+                        .args(factors)
                 }
                 _ => continue,
             };
-            let instruction = Instruction::new(Opcode::Mad)
-                .with(Modifier::Lo)
-                .with(ty)
-                .args(factors);
             return self.define_from(inst, instruction, &[addend]);
         }
         self.define_from(inst, typed(Opcode::Add, ty), &[left, right]);

@@ -177,7 +177,11 @@ impl Selector<'_> {
             Op::Branch if targets[0] != targets[1] => {
                 return Exit::Branch {
                     guard: self.guard(self.func.operand(inst, 0)),
-                    is_uniform: self.func.flags(inst).contains(Flags::UNIFORM),
+                    // ptxas does not unroll a loop whose test says `.uni`.
+                    is_uniform: self.func.flags(inst).contains(Flags::UNIFORM)
+                        && !targets
+                            .iter()
+                            .any(|&target| layout.repeats_or_leaves_loop(block, target)),
                     early_moves: Vec::new(),
                     edges: [targets[0], targets[1]].map(|target| self.edge(block, target, layout)),
                 };

@@ -52,14 +52,18 @@ pub(super) fn from_int(kind: FloatKind, int: Int, signed: bool) -> u64 {
 
 pub(super) fn to_int(kind: FloatKind, bits: u64, width: u32, signed: bool) -> Option<Int> {
     let value = Double::from_bits(float_to_f64(kind, bits).to_bits().into());
+    // The library overflows when asked for a signed integer of one bit.
     let converted = if signed {
-        value.to_i128(width as usize)
+        value.to_i128(width.max(2) as usize)
     } else {
         value
             .to_u128(width as usize)
             .map(|unsigned| unsigned as i128)
     };
-    (!converted.status.contains(Status::INVALID_OP)).then(|| Int::new(width, converted.value))
+    let int = Int::new(width, converted.value);
+    let fits = !converted.status.contains(Status::INVALID_OP)
+        && (!signed || int.signed() == converted.value);
+    fits.then_some(int)
 }
 
 pub(super) fn binary(op: BinaryOp, kind: FloatKind, left: u64, right: u64) -> Option<u64> {

@@ -56,7 +56,7 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
             let (pointer, offset) = match usable {
                 Some(anchor) => (anchor.pointer, distance_from(anchor)),
                 None => {
-                    let (pointer, offset) = split(func, access, address, is_short);
+                    let (pointer, offset) = split(func, address, is_short);
                     anchors.insert(
                         polynomial.terms,
                         Anchor {
@@ -91,7 +91,7 @@ fn signed_offset(offset: i64, is_short: bool) -> i64 {
 }
 
 /// An address as a pointer and a constant, rebuilding its last index if that holds the constant.
-fn split(func: &mut Function, access: Value, address: Value, is_short: bool) -> (Value, i64) {
+fn split(func: &mut Function, address: Value, is_short: bool) -> (Value, i64) {
     let (pointer, outer) = base_and_offset(func, address);
     let (Op::PtrAdd, &[base, index]) = func.view(pointer) else {
         return (pointer, outer);
@@ -113,7 +113,7 @@ fn split(func: &mut Function, access: Value, address: Value, is_short: bool) -> 
     {
         return (pointer, outer);
     }
-    let mut builder = Builder::before(func, access);
+    let mut builder = Builder::before(func, pointer);
     let wide = builder.resize(core, Type::I64, monomial[0].widening != Widening::Zero);
     let scaled = builder.binary_int(warpcc_ir::BinaryOp::Mul, wide, (*scale).into(), Flags::NONE);
     (builder.ptr_add(base, scaled, Flags::NONE), offset)

@@ -17,7 +17,7 @@ use crate::{Changed, Context, Knob};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use warpcc_analysis::{Evolution, Polynomial, Widening};
-use warpcc_ir::{BinaryOp, Block, Builder, Flags, Function, IntPredicate, Op, Type, Value};
+use warpcc_ir::{BinaryOp, Block, Builder, Flags, Function, IntPredicate, Op, Type, Unroll, Value};
 
 const MIN_SAVING: Knob = Knob {
     name: "loop-reduce-min-saving",
@@ -30,6 +30,9 @@ const MAX_POINTERS: Knob = Knob {
     description: "The most pointers that one loop is given",
 };
 pub(super) const KNOBS: &[Knob] = &[MIN_SAVING, MAX_POINTERS];
+
+/// How many chains may alternate in one array.
+const MOST_INTERLEAVED: usize = 8;
 
 /// The accesses whose addresses start at the same place but for a constant, each with its constant.
 type Stream = (Polynomial, Vec<(Value, i64)>);
@@ -47,24 +50,39 @@ pub fn run(func: &mut Function, header: Block, context: &mut Context) -> Changed
     };
     let chains = find_chains(func, &the_loop);
     let saving = |chain: &Chain| {
-        address_work(func, &the_loop, chain).saturating_sub(chain.streams.len() as u64)
+        // A step that is not a constant takes two more registers.
+        let price = chain.streams.len() as u64
+            + if chain.step.as_constant().is_some() {
+                0
+            } else {
+                2
+            };
+        address_work(func, &the_loop, chain).saturating_sub(price)
+    };
+    // ptxas may unroll an unrolled loop further, and would compute every index again in each copy.
+    let is_unrolled = func.unroll_hint(header) == Some(Unroll::Done);
+    let needed = if is_unrolled {
+        0
+    } else {
+        context.options.knob(&MIN_SAVING)
     };
     let chains: Vec<Chain> = chains
         .into_iter()
-        .filter(|chain| saving(chain) >= context.options.knob(&MIN_SAVING))
+        .filter(|chain| saving(chain) >= needed)
         .collect();
-    if chains.is_empty() || chains.len() as u64 > context.options.knob(&MAX_POINTERS) {
-        return Changed::Nothing;
-    }
-    for chain in &chains {
+    let chains = if chains.len() as u64 > context.options.knob(&MAX_POINTERS) {
+        &[]
+    } else {
+        &chains[..]
+    };
+    for chain in chains {
         let old_addresses = give_pointer(func, &the_loop, chain);
         erase_if_dead(func, context.symbols, old_addresses);
         context.log.count("pointers introduced");
     }
-    if count_down(func, &the_loop).is_some() {
-        context.log.count("exit tests replaced");
-    }
-    Changed::Instructions
+    let counts_down = count_down(func, &the_loop).is_some();
+    context.log.add("exit tests replaced", counts_down.into());
+    Changed::instructions_if(counts_down || !chains.is_empty())
 }
 
 fn find_chains(func: &Function, the_loop: &Evolution) -> Vec<Chain> {
@@ -105,27 +123,38 @@ fn find_chains(func: &Function, the_loop: &Evolution) -> Vec<Chain> {
     let mut chains: Vec<Chain> = Vec::new();
     for ((base, step), streams) in groups {
         let streams: Vec<Stream> = streams.into_iter().collect();
-        match common_stride(&streams) {
-            _ if base.is_none() => {}
-            Some(stride) => chains.push(Chain {
-                step,
-                stride,
-                streams,
-            }),
-            None => chains.extend(streams.into_iter().map(|stream| Chain {
-                step: step.clone(),
-                stride: Polynomial::default(),
-                streams: vec![stream],
-            })),
+        if base.is_some() {
+            chains.extend(link_streams(&step, streams));
         }
     }
     chains
 }
 
-fn common_stride(streams: &[Stream]) -> Option<Polynomial> {
-    let mut strides = streams.windows(2).map(|pair| pair[1].0.minus(&pair[0].0));
-    let first = strides.next()?;
-    strides.all(|stride| stride == first).then_some(first)
+/// Splits streams into as few chains as one stride allows. The copies of an unrolled loop that
+/// reads `a[i·n + j]` and `a[i·n + k]` alternate between two.
+fn link_streams(step: &Polynomial, streams: Vec<Stream>) -> Vec<Chain> {
+    let starts: Vec<&Polynomial> = streams.iter().map(|stream| &stream.0).collect();
+    let stride_at = |width: usize| {
+        let mut strides = starts
+            .iter()
+            .zip(&starts[width..])
+            .map(|(earlier, later)| later.minus(earlier));
+        let first = strides.next()?;
+        (2 * width <= starts.len() && strides.all(|stride| stride == first))
+            .then_some((width, first))
+    };
+    let interleaving = (1..starts.len()).take(MOST_INTERLEAVED).find_map(stride_at);
+    let (width, stride) = interleaving.unwrap_or((starts.len(), Polynomial::default()));
+    let empty = |_| Chain {
+        step: step.clone(),
+        stride: stride.clone(),
+        streams: Vec::new(),
+    };
+    let mut chains: Vec<Chain> = (0..width).map(empty).collect();
+    for (index, stream) in streams.into_iter().enumerate() {
+        chains[index % width].streams.push(stream);
+    }
+    chains
 }
 
 /// The work in one iteration that goes into a chain's addresses. A scaling folds into the addition

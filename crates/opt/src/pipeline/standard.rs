@@ -55,8 +55,10 @@ pub(super) const STANDARD: &str = "
     separate-const-offset-from-gep, loop-reduce, slsr, nary-reassociate
 
     # For the hardware. These hide what the code means, so they come last.
+    narrow, div-rem-pairs, divide-by-constant
+    load-store-vectorizer, slp-vectorizer
     early-cse, simplifycfg, instcombine
     dce, merge-allocas
-    mark-uniform
+    lower-switch, sink, codegenprepare, mark-uniform
     globaldce
 ";

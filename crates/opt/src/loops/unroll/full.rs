@@ -27,6 +27,8 @@ const ARRAY_THRESHOLD: Knob = Knob {
 };
 pub(in crate::loops) const KNOBS: &[Knob] = &[THRESHOLD, ARRAY_THRESHOLD];
 
+/// How many operations lie between an index and its counters, at most.
+const INDEX_DEPTH: u32 = 12;
 /// No pragma makes more copies of instructions than this, for one loop.
 pub(super) const PRAGMA_LIMIT: u64 = 1 << 20;
 /// Unrolling stops once a function is this large, so that nested pragmas cannot multiply without end.
@@ -72,15 +74,26 @@ fn is_profitable(
     context: &Context,
 ) -> bool {
     let mut constants: FxHashSet<Value> = constant_counters(func, the_loop).collect();
+    let mut varying = constants.clone();
     let (mut size, mut indexes_local_array) = (0, false);
     for inst in the_loop
         .insts(func)
         .filter(|&inst| func.op(inst) != Op::Phi)
     {
+        if func
+            .operands(inst)
+            .iter()
+            .any(|operand| varying.contains(operand))
+        {
+            varying.insert(inst);
+        }
         let is_known = |operand: &Value| func.is_constant(*operand) || constants.contains(operand);
         match func.view(inst) {
-            (Op::PtrAdd, &[base, offset]) if constants.contains(&offset) => {
-                indexes_local_array |= pointers::origins(func, base).is_some_and(|origins| {
+            (Op::PtrAdd, &[base, offset])
+                if varying.contains(&offset) && is_made_of_counters(func, offset, INDEX_DEPTH) =>
+            {
+                let origins = pointers::origins(func, base);
+                indexes_local_array |= origins.is_some_and(|origins| {
                     origins
                         .iter()
                         .all(|&origin| pointers::is_alloca(func, origin))
@@ -103,6 +116,20 @@ fn is_profitable(
     });
     (indexes_local_array || the_loop.is_innermost())
         && size.max(1).saturating_mul(iterations) <= threshold
+}
+
+/// Whether an index would be a constant if this loop, and those around and inside it, were all
+/// unrolled. Each of them then has the array to gain.
+fn is_made_of_counters(func: &Function, index: Value, depth: u32) -> bool {
+    let is_part = |&operand: &Value| depth > 0 && is_made_of_counters(func, operand, depth - 1);
+    match func.view(index) {
+        (Op::Constant(_), _) => true,
+        (Op::Phi, &[first, second]) => [(first, second), (second, first)].into_iter().any(|(start, next)| {
+            func.is_constant(start) && matches!(func.view(next), (Op::Binary(_), &[phi, step]) if phi == index && func.is_constant(step))
+        }),
+        (Op::Binary(_) | Op::Cast(_), operands) => operands.iter().all(is_part),
+        _ => false,
+    }
 }
 
 /// The header phis that start as a constant and are only ever combined with constants.

@@ -36,7 +36,7 @@ const FACTOR: Knob = Knob {
 };
 const CONSTANT_FACTOR: Knob = Knob {
     name: "unroll-max-count",
-    default: 8,
+    default: 16,
     description: "The most copies when it is",
 };
 const ANY_STEP: Knob = Knob {
@@ -106,7 +106,10 @@ fn choose(func: &Function, the_loop: &Evolution, context: &mut Context) -> Optio
             } else {
                 &FACTOR
             });
-            let fitting = context.options.knob(&THRESHOLD) / size_of_loop(func, the_loop).max(1);
+            // Without a remainder to pay for, a loop may grow more.
+            let threshold =
+                context.options.knob(&THRESHOLD) * if count.is_some() { 5 } else { 3 } / 3;
+            let fitting = threshold / size_of_loop(func, the_loop).max(1);
             1 << most.min(fitting).max(1).ilog2()
         }
     };
@@ -164,9 +167,22 @@ pub(super) fn remainder_test(
 ) -> Option<ExitTest> {
     use IntPredicate::{Ne, Uge, Ugt, Ule, Ult};
     let test = the_loop.exit_test(func, the_loop.latch)?;
+    let cannot_wrap = func
+        .flags(the_loop.next(func, test.counter))
+        .contains(Flags::NSW);
     let largest_step = (1 << (func.ty(test.counter).bits() - 1)) / i128::from(factor);
     let heads_for_limit = match func.as_int(test.step).map(|step| step.signed()) {
         Some(step) if step.abs() >= largest_step => false,
+        // An unsigned counter with long strides is a block sharing out an array, in a few trips.
+        Some(step)
+            if step.abs() > 1
+                && !has_pragma
+                && test.predicate != Ne
+                && !test.predicate.is_signed()
+                && !cannot_wrap =>
+        {
+            false
+        }
         Some(step) => matches!(
             (test.predicate.unsigned(), step.signum()),
             (Ult | Ule | Ne, 1) | (Ugt | Uge | Ne, -1)
@@ -260,7 +276,9 @@ fn add_remainder(
         Flags::NONE,
     );
     let enters = has_room_from_start(&mut builder, test, start, reach, factor);
-    let bound = builder.binary(BinaryOp::Sub, test.limit, reach, Flags::NONE);
+    let end = exact_end(&mut builder, test, start, factor);
+    let bound =
+        end.unwrap_or_else(|| builder.binary(BinaryOp::Sub, test.limit, reach, Flags::NONE));
     func.set_terminator(
         the_loop.preheader,
         Op::Branch,
@@ -270,6 +288,7 @@ fn add_remainder(
 
     let mut builder = Builder::before_terminator(func, latch);
     let goes_on = match test.predicate {
+        _ if end.is_some() => builder.icmp(IntPredicate::Ne, counter_after, bound),
         IntPredicate::Ne => is_far_from_limit(&mut builder, test, counter_after, reach),
         ordering => builder.icmp(ordering, counter_after, bound),
     };
@@ -282,10 +301,43 @@ fn add_remainder(
         .into_iter()
         .zip(&main.last.next)
     {
-        func.add_phi_input(phi, tail, next);
+        func.add_phi_input(
+            phi,
+            tail,
+            end.filter(|_| phi == test.counter).unwrap_or(next),
+        );
+    }
+    if let Some(end) = end {
+        let branch = func.terminator(tail);
+        let stays = func.targets(branch)[0] == the_loop.header;
+        let predicate = if stays {
+            test.predicate
+        } else {
+            test.predicate.inverse()
+        };
+        let is_left = Builder::before(func, branch).icmp(predicate, end, test.limit);
+        func.set_operand(branch, 0, is_left);
     }
     func.set_unroll_hint(the_loop.header, Some(Unroll::Never));
     func.set_block_name(the_loop.header, "remainder");
+}
+
+/// Where a counter that moves by one stands after the main loop. When that is known beforehand, the
+/// remainder does not need the main loop's counter, which is then free to count down.
+fn exact_end(builder: &mut Builder, test: ExitTest, start: Value, factor: u64) -> Option<Value> {
+    let step = builder.func.as_int(test.step)?.signed();
+    let includes_limit = test.predicate.holds_for(std::cmp::Ordering::Equal);
+    if step.abs() != 1 || includes_limit || !test.tests_next || !factor.is_power_of_two() {
+        return None;
+    }
+    let (far, near, towards) = if step > 0 {
+        (test.limit, start, BinaryOp::Add)
+    } else {
+        (start, test.limit, BinaryOp::Sub)
+    };
+    let trips = builder.binary(BinaryOp::Sub, far, near, Flags::NONE);
+    let in_groups = builder.binary_int(BinaryOp::And, trips, -i128::from(factor), Flags::NONE);
+    Some(builder.binary(towards, start, in_groups, Flags::NONE))
 }
 
 /// Whether the counter can move by `reach` and still pass the test. Since `start` lies before the

@@ -1,4 +1,4 @@
-; RUN: loop-reduce
+; RUN: loop-reduce -loop-reduce-min-saving=0
 define void @column(ptr addrspace(1) %a, i32 %n, i32 %j) {
 entry:
   ; CHECK: loop:

@@ -1,7 +1,7 @@
 ; RUN: loop-unroll,simplifycfg,instcombine
 define void @with_remainder(ptr %p, i32 %n) {
 entry:
-  ; CHECK: add i32 %n, -3
+  ; CHECK: and i32 %n, -4
   ; CHECK: store volatile
   ; CHECK: store volatile
   ; CHECK: store volatile

@@ -1,0 +1,136 @@
+//! Moves computations down to where they are used, so that their results hold registers for less
+//! time, and so that paths which do not need them do not run them.
+//!
+//! Moving an instruction shortens the life of its result but may lengthen those of its operands, so
+//! it moves only if that frees at least as many registers as it takes. It never moves into a loop.
+//! A load moves only into the arm of its own block's branch, and only if nothing on the way may
+//! write its bytes.
+
+use crate::{Changed, Context};
+use warpcc_analysis::gpu_rules::MemoryRules;
+use warpcc_analysis::{DominatorTree, Liveness, Loops, registers_of};
+use warpcc_ir::{Block, Function, Op, Position, Symbols, Value};
+
+/// A value with more uses than this is needed all over, and is not examined.
+const MOST_USES: usize = 32;
+/// A load further than this from the end of its block stays.
+const FARTHEST_LOAD: usize = 64;
+
+pub fn run(func: &mut Function, context: &mut Context) -> Changed {
+    if func.next_block(func.entry()).is_none() {
+        return Changed::Nothing;
+    }
+    let (dominators, loops) = (
+        context.analyses.dominators(func),
+        context.analyses.loops(func),
+    );
+    let liveness = context.analyses.liveness(func);
+    let rules = context.analyses.memory_rules(func, context.symbols);
+    let sinker = Sinker {
+        symbols: context.symbols,
+        rules,
+        dominators: &dominators,
+        loops: &loops,
+        liveness: &liveness,
+    };
+    let mut sunk = 0;
+    for &block in dominators.reverse_post_order().iter().rev() {
+        for inst in func.insts_reversed(block).collect::<Vec<_>>() {
+            if let Some(target) = sinker.destination(func, inst) {
+                let is_load = matches!(func.op(inst), Op::Load(_));
+                let next = if is_load {
+                    func.first_non_phi(target)
+                } else {
+                    first_use_in(func, inst, target)
+                };
+                func.place(inst, Position::Before(next));
+                sunk += 1;
+            }
+        }
+    }
+    context.log.add("instructions sunk", sunk);
+    Changed::instructions_if(sunk > 0)
+}
+
+struct Sinker<'a> {
+    symbols: &'a Symbols,
+    rules: MemoryRules<'a>,
+    dominators: &'a DominatorTree,
+    loops: &'a Loops,
+    liveness: &'a Liveness,
+}
+
+impl Sinker<'_> {
+    /// The lowest block that dominates every use and runs no more often.
+    fn destination(&self, func: &Function, inst: Value) -> Option<Block> {
+        let is_load = matches!(func.op(inst), Op::Load(access) if access.is_plain());
+        let is_movable =
+            is_load || func.is_pure(inst, self.symbols) && !matches!(func.op(inst), Op::Extract(_));
+        if func.uses(inst).len() > MOST_USES || !is_movable {
+            return None;
+        }
+        let home = func.parent(inst);
+        let blocks = func
+            .uses(inst)
+            .iter()
+            .map(|&usage| func.block_of_use(usage));
+        let reachable = blocks.filter(|&block| self.dominators.is_reachable(block));
+        let mut target =
+            reachable.reduce(|one, other| self.dominators.common_dominator(one, other))?;
+        while let Some(inner) = self
+            .loops
+            .innermost(target)
+            .filter(|&inner| !self.loops.contains(inner, home))
+        {
+            target = self
+                .dominators
+                .immediate_dominator(self.loops.header(inner))?;
+        }
+        if target == home || !self.loops.is_reducible() {
+            return None;
+        }
+        if is_load {
+            let arm = func.successors(home).iter().copied().find(|&arm| {
+                func.predecessors(arm) == [home] && self.dominators.dominates(arm, target)
+            });
+            return arm.filter(|_| self.stays_unwritten(func, inst));
+        }
+        self.frees_registers(func, inst, target).then_some(target)
+    }
+
+    /// Whether a load would read the same at the end of its block.
+    fn stays_unwritten(&self, func: &Function, load: Value) -> bool {
+        let footprint = self.rules.footprint(func, load);
+        let mut later = std::iter::successors(func.next_inst(load), |&inst| func.next_inst(inst))
+            .take(FARTHEST_LOAD);
+        let stop = later.find(|&inst| {
+            func.op(inst).is_terminator() || self.rules.may_write(func, inst, &footprint)
+        });
+        stop == Some(func.terminator(func.parent(load)))
+    }
+
+    fn frees_registers(&self, func: &Function, inst: Value, target: Block) -> bool {
+        let operands = func.operands(inst).iter().copied();
+        let revived = operands.filter(|&operand| {
+            !func.is_constant(operand) && !self.liveness.is_live_in(operand, target)
+        });
+        revived
+            .map(|operand| registers_of(func, self.symbols, operand))
+            .sum::<u32>()
+            <= registers_of(func, self.symbols, inst).max(1)
+    }
+}
+
+/// The first instruction of `block` that needs `value`, or else its terminator.
+fn first_use_in(func: &Function, value: Value, block: Block) -> Value {
+    let users = func
+        .users(value)
+        .filter(|&user| func.parent(user) == block && func.op(user) != Op::Phi);
+    users.fold(func.terminator(block), |first, user| {
+        if func.comes_before(user, first) {
+            user
+        } else {
+            first
+        }
+    })
+}
