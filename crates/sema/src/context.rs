@@ -234,7 +234,10 @@ impl Sema<'_> {
     /// Shows `error` to the user, unless it has been shown before. A name whose declaration failed
     /// raises the same error at each use, so this is what keeps consequences quiet.
     pub(crate) fn report(&mut self, error: &Diagnostic) {
-        if self.reported.insert((error.span, error.message.clone())) {
+        // Whatever fails after a limit was exceeded fails because of that.
+        if self.exceeded_limit.is_none()
+            && self.reported.insert((error.span, error.message.clone()))
+        {
             self.session.diagnostics.report(error.clone());
         }
     }

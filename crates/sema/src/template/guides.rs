@@ -4,7 +4,7 @@
 //! overload resolution picks one.
 
 use super::{Header, TemplateSource, TemplateSyntax, WrittenArgument, flattened};
-use crate::convert::{Initializer, Request};
+use crate::convert::{Candidate, Initializer, Request};
 use crate::declare::{FunctionSyntax, name_of};
 use crate::prelude::*;
 
@@ -121,17 +121,46 @@ impl Sema<'_> {
             return Ok(source.ty.unqualified());
         }
         let request = Request::new(self.program[class].name, arguments, span);
-        if let Ok(guide) = self.resolve_overloads(&self.templates[class].guides.clone(), &request) {
-            return Ok(self.program.signature(guide).result);
-        }
-        let guides = self.implicit_guides(class);
-        let deduced = match self.resolve_overloads(&guides, &request) {
-            Ok(guide) => self.program[guide]
+        let (written, implicit) = (
+            self.templates[class].guides.clone(),
+            self.implicit_guides(class),
+        );
+        let (written, implicit) = (
+            self.viable_candidates(&written, &request),
+            self.viable_candidates(&implicit, &request),
+        );
+        let deduced = match (
+            self.best_candidate(&written),
+            self.best_candidate(&implicit),
+        ) {
+            // A written guide wins unless a constructor fits better.
+            (
+                Some((
+                    best @ Candidate {
+                        function: Some(guide),
+                        ..
+                    },
+                    false,
+                )),
+                rival,
+            ) if rival.is_none_or(|(rival, _)| !self.is_better(rival, best)) => {
+                return Ok(self.program.signature(*guide).result);
+            }
+            (
+                _,
+                Some((
+                    Candidate {
+                        function: Some(guide),
+                        ..
+                    },
+                    false,
+                )),
+            ) => self.program[*guide]
                 .instance
                 .clone()
                 .map(|instance| instance.arguments),
-            Err(_) if arguments.is_empty() => None,
-            Err(_) => fail!(
+            _ if arguments.is_empty() => None,
+            _ => fail!(
                 span,
                 "the template arguments of `{}` cannot be deduced from this initialiser",
                 self.show(self.program[class].name)
