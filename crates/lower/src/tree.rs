@@ -12,8 +12,8 @@ use std::fmt::Write;
 
 use warpcc_sema::Sema;
 use warpcc_sema::program::{
-    Callee, Category, ExecutionSpace, Expr, ExprKind, FunctionId, InitializerTarget, Node, Stmt,
-    StmtKind, Subobject, Type, VariableId,
+    Callee, Category, Conversion, ExecutionSpace, Expr, ExprKind, FunctionId, InitializerTarget,
+    Node, Stmt, StmtKind, Subobject, Type, VariableId,
 };
 
 /// Deeper nodes are not indented further, so that the text stays linear in the size of the tree.
@@ -146,12 +146,8 @@ impl<'a> Printer<'a> {
             SpecialRegister(register, axis) => {
                 format!("register {register:?}.{}", char::from(b'x' + axis))
             }
-            Convert(warpcc_sema::program::Conversion::ToBase { .. }, _) => {
-                "convert ToBase".to_owned()
-            }
-            Convert(warpcc_sema::program::Conversion::ToDerived { .. }, _) => {
-                "convert ToDerived".to_owned()
-            }
+            Convert(Conversion::ToBase { .. }, _) => "convert ToBase".to_owned(),
+            Convert(Conversion::ToDerived { .. }, _) => "convert ToDerived".to_owned(),
             Convert(conversion, _) => format!("convert {conversion:?}"),
             Unary(op, _) => format!("unary {op:?}"),
             Binary(op, ..) => format!("binary {op:?}"),

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use warpcc_source::{Diagnostic, FileId, FileOrigin, Span, Symbol};
+use warpcc_source::{Diagnostic, FileId, FileOrigin, Span, Symbol, sym};
 
 use crate::lexer::tokenize;
 use crate::macros::Macro;
@@ -65,7 +65,7 @@ impl Preprocessor<'_> {
         let Some(header) = self.header_name(operand) else {
             return self.error(directive.span, "`#include` needs \"a file\" or <a file>");
         };
-        let is_next = directive.symbol == warpcc_source::sym::INCLUDE_NEXT;
+        let is_next = directive.symbol == sym::INCLUDE_NEXT;
         let resume_at = self
             .open_files
             .last()
@@ -108,7 +108,7 @@ impl Preprocessor<'_> {
         }
         if is_new || !header.ndebug_macros.is_empty() {
             self.define_library_macros(header.macros);
-            if self.macros.is_defined(warpcc_source::sym::NDEBUG) {
+            if self.macros.is_defined(sym::NDEBUG) {
                 self.define_library_macros(header.ndebug_macros);
             }
         }
@@ -118,11 +118,11 @@ impl Preprocessor<'_> {
     fn define_library_macros(&mut self, macros: &[&'static str]) {
         let names = &mut self.session.names;
         for &text in macros {
-            self.macros.define_lazily(names, text);
+            let name = self.macros.define_lazily(names, text);
             self.output
                 .library_expander
                 .macros
-                .define_lazily(names, text);
+                .define(name, Macro::Unparsed(text.into()));
         }
     }
 

@@ -5,7 +5,8 @@
 
 use rustc_hash::FxHashSet;
 use warpcc_sema::program::{
-    Body, Conversion, Expr, ExprKind, FunctionId, Node, Program, Stmt, StmtKind, Type, VariableId,
+    Body, Conversion, Expr, ExprKind, FunctionId, Node, Program, Stmt, StmtKind, Storage, Type,
+    VariableId,
 };
 
 use crate::abi::is_relocatable;
@@ -42,8 +43,7 @@ impl Usage {
         let result = program.signature(function).result.unqualified();
         let can_be_result = |&id: &VariableId| {
             let variable = &program[id];
-            let is_local = variable.storage == warpcc_sema::program::Storage::Automatic
-                && !variable.is_parameter;
+            let is_local = variable.storage == Storage::Automatic && !variable.is_parameter;
             is_local && variable.ty.unqualified() == result && !is_relocatable(program, result)
         };
         if let [first, rest @ ..] = &survey.returned[..]

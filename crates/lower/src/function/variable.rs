@@ -1,7 +1,7 @@
 //! Parameters and local variables.
 
 use warpcc_ir::{Align, Value};
-use warpcc_sema::program::{ExecutionSpace, ExprKind, Storage, VariableId};
+use warpcc_sema::program::{ExecutionSpace, ExprKind, Parent, Storage, VariableId};
 
 use super::Lowering;
 use super::cleanup::Lifetime;
@@ -191,7 +191,7 @@ impl Lowering<'_> {
     pub(super) fn variable_address(&mut self, id: VariableId) -> Address {
         let variable = &self.program[id];
         let referent = self.program.types.referent(variable.ty);
-        let is_own = variable.parent == warpcc_sema::program::Parent::Function(self.key.function);
+        let is_own = variable.parent == Parent::Function(self.key.function);
         let home = match self.locals.get(&id) {
             Some(&Local::Value(pointer)) => {
                 return self.address_from(pointer, referent.unwrap_or(variable.ty));

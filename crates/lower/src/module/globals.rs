@@ -52,6 +52,16 @@ impl ModuleBuilder {
                 .unwrap_or(1)
                 .max(minimum_alignment),
         ));
+        let linkage = if is_private && !is_imported {
+            ir::Linkage::Internal
+        } else if input.options.relocatable
+            && !is_imported
+            && is_duplicated(input.program, variable)
+        {
+            ir::Linkage::Weak
+        } else {
+            ir::Linkage::External
+        };
         let global = Global {
             name: name.text,
             space: match variable.storage {
@@ -60,14 +70,7 @@ impl ModuleBuilder {
                 _ => Space::Global,
             },
             shape,
-            linkage: match () {
-                () if is_imported => ir::Linkage::External,
-                () if is_private => ir::Linkage::Internal,
-                () if input.options.relocatable && is_duplicated(input.program, variable) => {
-                    ir::Linkage::Weak
-                }
-                () => ir::Linkage::External,
-            },
+            linkage,
             contents: if is_imported {
                 Contents::Imported
             } else {
