@@ -138,6 +138,11 @@ impl Divergence {
         self.loop_exits[id].max(self.tangled)
     }
 
+    /// False if the joins of some branch are not known, so that values are divergent only by assumption.
+    pub fn knows_all_joins(&self) -> bool {
+        self.tangled == Uniformity::Block
+    }
+
     /// `None` for a value that is the same in the whole block.
     pub fn cause(&self, value: Value) -> Option<Cause> {
         let &(uniformity, cause) = self.values.get(value.as_u32() as usize)?;

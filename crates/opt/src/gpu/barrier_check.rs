@@ -18,7 +18,7 @@
 use crate::{Changed, Context, Message};
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashSet;
-use warpcc_analysis::{Analyses, Divergence};
+use warpcc_analysis::{Analyses, Cause, Divergence};
 use warpcc_ir::{
     Block, Convergence, Function, Intrinsic, Op, SpecialRegister, Symbols, Uniformity, Value,
 };
@@ -163,7 +163,14 @@ fn warn(
 ) {
     let condition = func.operand(branch, 0);
     let trace: Vec<Value> = divergence.trace(branch).collect();
-    let [.., user, source] = trace[..] else {
+    let is_through_data = |&value: &Value| {
+        matches!(
+            divergence.cause(value),
+            Some(Cause::Operand(_) | Cause::Source)
+        )
+    };
+    let is_certain = divergence.knows_all_joins() || trace.iter().all(is_through_data);
+    let (&[.., user, source], true) = (&trace[..], is_certain) else {
         return;
     };
     // All reads of `threadIdx` have been merged into the first, which may be in another statement.

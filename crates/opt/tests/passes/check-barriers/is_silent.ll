@@ -41,3 +41,25 @@ all:
   store i32 0, ptr %out
   ret void
 }
+
+define ptx_kernel void @irreducible_cycle_elsewhere(i1 %which, i32 %n, ptr %out) {
+entry:
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %odd = trunc i32 %tid to i1
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %loop, label %fork
+fork:
+  br i1 %odd, label %one, label %other
+one:
+  br label %other
+other:
+  br i1 %which, label %one, label %done
+done:
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  ret void
+}
