@@ -11,7 +11,7 @@ FUZZ_FLAGS := --count 10000
 BENCH := target/release/warpcc-bench
 MY_LAB = my-labs/lab$(LAB)
 
-.PHONY: lab grade build test golden peers lint test-page test-clients bench bench-scaling bench-install fuzz-parsers fuzz gpu bench-simulator
+.PHONY: lab grade build test golden peers lint test-page test-clients test-ulp ulp-table bench bench-scaling bench-install fuzz-parsers fuzz gpu bench-simulator
 
 build:
 	cargo build --release
@@ -56,6 +56,16 @@ test-page: $(PAGE)/node_modules
 test-clients: $(TOOLS)/installed peers
 	cargo build --workspace
 	PATH="$(CURDIR)/$(TOOLS)/bin:$$PATH" pytest -q tests/clients
+
+ULP := PATH="$(CURDIR)/$(PEERS)/nvidia/cu13/bin:$$PATH" $(TOOLS)/bin/python -B crates/headers/tools/ulp.py
+
+test-ulp: $(TOOLS)/installed peers
+	cargo build -p warpcc
+	$(ULP) target/debug/warpcc --count 500
+
+ulp-table: $(TOOLS)/installed peers
+	cargo build --release -p warpcc
+	$(ULP) target/release/warpcc --write
 
 bench:
 	cargo build --release -p warpcc -p warpcc-bench

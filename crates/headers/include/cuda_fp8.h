@@ -87,55 +87,55 @@ __nv_fp8x2_storage_t __nv_cvt_bfloat16raw2_to_fp8x2(__nv_bfloat162_raw x, WARPCC
     explicit Type(From x) : __x(__nv_cvt_float_to_fp8((float)x, __NV_SATFINITE, format)) {}
 #define WARPCC_FP8_TO(To) \
     explicit operator To() const { return (To)(__half)*this; }
-#define WARPCC_FP8_INTEGERS(Type, Integer, format)                                     \
+#define WARPCC_FP8_INTEGERS(Type, Integer, format)                                         \
     WARPCC_FP8_FROM(Type, Integer, format) WARPCC_FP8_FROM(Type, unsigned Integer, format) \
     WARPCC_FP8_TO(Integer) WARPCC_FP8_TO(unsigned Integer)
 
-#define WARPCC_FP8(One, Two, Four, format)                                                                  \
-    struct One {                                                                                            \
-        __nv_fp8_storage_t __x;                                                                             \
-                                                                                                            \
-        One() = default;                                                                                    \
-        explicit One(double x) : __x(__nv_cvt_double_to_fp8(x, __NV_SATFINITE, format)) {}                  \
-        WARPCC_FP8_FROM(One, float, format)                                                                 \
-        WARPCC_FP8_FROM(One, __half, format)                                                                \
-        WARPCC_FP8_FROM(One, __nv_bfloat16, format)                                                         \
-        explicit operator __half() const { return __nv_cvt_fp8_to_halfraw(__x, format); }                   \
+#define WARPCC_FP8(One, Two, Four, format)                                                                          \
+    struct One {                                                                                                    \
+        __nv_fp8_storage_t __x;                                                                                     \
+                                                                                                                    \
+        One() = default;                                                                                            \
+        explicit One(double x) : __x(__nv_cvt_double_to_fp8(x, __NV_SATFINITE, format)) {}                          \
+        WARPCC_FP8_FROM(One, float, format)                                                                         \
+        WARPCC_FP8_FROM(One, __half, format)                                                                        \
+        WARPCC_FP8_FROM(One, __nv_bfloat16, format)                                                                 \
+        explicit operator __half() const { return __nv_cvt_fp8_to_halfraw(__x, format); }                           \
         explicit operator float() const { return __warpcc::half_to_float(__nv_cvt_fp8_to_halfraw(__x, format).x); } \
-        explicit operator double() const { return (float)*this; }                                           \
-        explicit operator __nv_bfloat16() const { return __float2bfloat16((float)*this); }                  \
-        explicit operator bool() const { return (__x & 0x7f) != 0; }                                        \
-        WARPCC_FP8_TO(char) WARPCC_FP8_TO(signed char) WARPCC_FP8_TO(unsigned char)                         \
-        WARPCC_FP8_INTEGERS(One, short, format)                                                             \
-        WARPCC_FP8_INTEGERS(One, int, format)                                                               \
-        WARPCC_FP8_INTEGERS(One, long, format)                                                              \
-        WARPCC_FP8_INTEGERS(One, long long, format)                                                         \
-    };                                                                                                      \
-    struct Two {                                                                                            \
-        __nv_fp8x2_storage_t __x;                                                                           \
-                                                                                                            \
-        Two() = default;                                                                                    \
-        explicit Two(float2 x) : __x(__nv_cvt_float2_to_fp8x2(x, __NV_SATFINITE, format)) {}                \
-        explicit Two(double2 x) : __x(__nv_cvt_double2_to_fp8x2(x, __NV_SATFINITE, format)) {}              \
-        explicit Two(__half2 x) : __x(__nv_cvt_halfraw2_to_fp8x2(x, __NV_SATFINITE, format)) {}             \
-        explicit Two(__nv_bfloat162 x) : __x(__nv_cvt_bfloat16raw2_to_fp8x2(x, __NV_SATFINITE, format)) {}  \
-        explicit operator __half2() const { return __nv_cvt_fp8x2_to_halfraw2(__x, format); }               \
-        explicit operator float2() const { return __half22float2(__nv_cvt_fp8x2_to_halfraw2(__x, format)); } \
-    };                                                                                                      \
-    struct Four {                                                                                           \
-        __nv_fp8x4_storage_t __x;                                                                           \
-                                                                                                            \
-        Four() = default;                                                                                   \
-        explicit Four(float4 x) : Four(Two(float2{x.x, x.y}), Two(float2{x.z, x.w})) {}                     \
-        explicit Four(double4 x) : Four(Two(double2{x.x, x.y}), Two(double2{x.z, x.w})) {}                  \
-        explicit Four(__half2 low, __half2 high) : Four(Two(low), Two(high)) {}                             \
-        explicit Four(__nv_bfloat162 low, __nv_bfloat162 high) : Four(Two(low), Two(high)) {}               \
-        explicit Four(Two low, Two high) : __x(low.__x | (unsigned)high.__x << 16) {}                       \
-        explicit operator float4() const {                                                                  \
-            float2 low = __half22float2(__nv_cvt_fp8x2_to_halfraw2(__x & 0xffff, format));                  \
-            float2 high = __half22float2(__nv_cvt_fp8x2_to_halfraw2(__x >> 16, format));                    \
-            return {low.x, low.y, high.x, high.y};                                                          \
-        }                                                                                                   \
+        explicit operator double() const { return (float)*this; }                                                   \
+        explicit operator __nv_bfloat16() const { return __float2bfloat16((float)*this); }                          \
+        explicit operator bool() const { return (__x & 0x7f) != 0; }                                                \
+        WARPCC_FP8_TO(char) WARPCC_FP8_TO(signed char) WARPCC_FP8_TO(unsigned char)                                 \
+        WARPCC_FP8_INTEGERS(One, short, format)                                                                     \
+        WARPCC_FP8_INTEGERS(One, int, format)                                                                       \
+        WARPCC_FP8_INTEGERS(One, long, format)                                                                      \
+        WARPCC_FP8_INTEGERS(One, long long, format)                                                                 \
+    };                                                                                                              \
+    struct Two {                                                                                                    \
+        __nv_fp8x2_storage_t __x;                                                                                   \
+                                                                                                                    \
+        Two() = default;                                                                                            \
+        explicit Two(float2 x) : __x(__nv_cvt_float2_to_fp8x2(x, __NV_SATFINITE, format)) {}                        \
+        explicit Two(double2 x) : __x(__nv_cvt_double2_to_fp8x2(x, __NV_SATFINITE, format)) {}                      \
+        explicit Two(__half2 x) : __x(__nv_cvt_halfraw2_to_fp8x2(x, __NV_SATFINITE, format)) {}                     \
+        explicit Two(__nv_bfloat162 x) : __x(__nv_cvt_bfloat16raw2_to_fp8x2(x, __NV_SATFINITE, format)) {}          \
+        explicit operator __half2() const { return __nv_cvt_fp8x2_to_halfraw2(__x, format); }                       \
+        explicit operator float2() const { return __half22float2(__nv_cvt_fp8x2_to_halfraw2(__x, format)); }        \
+    };                                                                                                              \
+    struct Four {                                                                                                   \
+        __nv_fp8x4_storage_t __x;                                                                                   \
+                                                                                                                    \
+        Four() = default;                                                                                           \
+        explicit Four(float4 x) : Four(Two(float2{x.x, x.y}), Two(float2{x.z, x.w})) {}                             \
+        explicit Four(double4 x) : Four(Two(double2{x.x, x.y}), Two(double2{x.z, x.w})) {}                          \
+        explicit Four(__half2 low, __half2 high) : Four(Two(low), Two(high)) {}                                     \
+        explicit Four(__nv_bfloat162 low, __nv_bfloat162 high) : Four(Two(low), Two(high)) {}                       \
+        explicit Four(Two low, Two high) : __x(low.__x | (unsigned)high.__x << 16) {}                               \
+        explicit operator float4() const {                                                                          \
+            float2 low = __half22float2(__nv_cvt_fp8x2_to_halfraw2(__x & 0xffff, format));                          \
+            float2 high = __half22float2(__nv_cvt_fp8x2_to_halfraw2(__x >> 16, format));                            \
+            return {low.x, low.y, high.x, high.y};                                                                  \
+        }                                                                                                           \
     };
 
 WARPCC_FP8(__nv_fp8_e4m3, __nv_fp8x2_e4m3, __nv_fp8x4_e4m3, __NV_E4M3)

@@ -66,12 +66,12 @@ typedef uint64_t uintmax_t;
 #define SIZE_MAX UINT64_MAX
 
 namespace std {
-#define WARPCC_EXPORT_WIDTH(bits)  \
-    using ::int##bits##_t;         \
-    using ::uint##bits##_t;        \
-    using ::int_least##bits##_t;   \
-    using ::uint_least##bits##_t;  \
-    using ::int_fast##bits##_t;    \
+#define WARPCC_EXPORT_WIDTH(bits) \
+    using ::int##bits##_t;        \
+    using ::uint##bits##_t;       \
+    using ::int_least##bits##_t;  \
+    using ::uint_least##bits##_t; \
+    using ::int_fast##bits##_t;   \
     using ::uint_fast##bits##_t;
 WARPCC_EXPORT_WIDTH(8)
 WARPCC_EXPORT_WIDTH(16)

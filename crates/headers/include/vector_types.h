@@ -7,10 +7,10 @@
 #define __VECTOR_TYPES_H__
 #define __VECTOR_FUNCTIONS_H__
 
-#define WARPCC_VECTOR4(Name, T, alignment)    \
-    struct alignas(alignment) Name {          \
-        T x, y, z, w;                         \
-    };                                        \
+#define WARPCC_VECTOR4(Name, T, alignment) \
+    struct alignas(alignment) Name {       \
+        T x, y, z, w;                      \
+    };                                     \
     constexpr Name make_##Name(T x, T y, T z, T w) { return {x, y, z, w}; }
 
 #define WARPCC_VECTORS(stem, T, alignment2, alignment4)                   \
@@ -28,9 +28,9 @@
     constexpr stem##3 make_##stem##3(T x, T y, T z) { return {x, y, z}; } \
     WARPCC_VECTOR4(stem##4, T, alignment4)
 
-#define WARPCC_WIDE_VECTORS(stem, T)            \
-    WARPCC_VECTORS(stem, T, 2 * sizeof(T), 16)  \
-    WARPCC_VECTOR4(stem##4_16a, T, 16)          \
+#define WARPCC_WIDE_VECTORS(stem, T)           \
+    WARPCC_VECTORS(stem, T, 2 * sizeof(T), 16) \
+    WARPCC_VECTOR4(stem##4_16a, T, 16)         \
     WARPCC_VECTOR4(stem##4_32a, T, 32)
 
 WARPCC_VECTORS(char, signed char, 2, 4)

@@ -6,7 +6,7 @@ Run it with no arguments; it needs mpmath.
 from dataclasses import dataclass
 from pathlib import Path
 
-import mpmath as mp  # type: ignore[import-untyped]
+import mpmath as mp
 from minimax import DOUBLE, FLOAT, Format, Function, Real, fit
 
 OUTPUT = Path(__file__).parent.parent / "include/warpcc/math/generated"
@@ -253,7 +253,13 @@ def bessel_of_order(n: int) -> list[Polynomial]:
             1 / 64,
         ),
         in_double(f"i{n}", f"i{n}(x){over}, with t = x^2", small_i, 0, 49),
-        in_double(f"large_i{n}", f"i{n}(x) sqrt(x) / exp(x), with t = 1 / x - 1 / 16", scaled_i, -1 / 16, 0.081),
+        in_double(
+            f"large_i{n}",
+            f"i{n}(x) sqrt(x) / exp(x), with t = 1 / x - 1 / 16",
+            scaled_i,
+            -1 / 16,
+            0.081,
+        ),
     ]
 
 
@@ -285,7 +291,9 @@ def constants(kind: Format) -> str:
 
 def two_over_pi(element: str, bits: int, words: int) -> str:
     scaled = int(mp.floor(mp.ldexp(2 / mp.pi, bits * (words - 1))))
-    digits = [f"0x{scaled >> bits * k & (1 << bits) - 1:0{bits // 4}x}," for k in range(words)][::-1]
+    digits = [f"0x{scaled >> bits * k & (1 << bits) - 1:0{bits // 4}x}," for k in range(words)][
+        ::-1
+    ]
     rows = "".join(f"    {' '.join(digits[k : k + 4])}\n" for k in range(0, words, 4))
     return f"__device__ const {element} two_over_pi{bits}[{words}] = {{\n{rows}}};\n"
 

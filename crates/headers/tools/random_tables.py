@@ -42,10 +42,14 @@ def square(polynomial: int, modulus: int) -> int:
 
 def table(name: str, exponent: str, polynomials: list[int]) -> str:
     rows = "".join(
-        "   " + "".join(f" 0x{each >> shift & WORD:08x}," for shift in range(0, STATE_BITS, 32)) + "\n"
+        "   "
+        + "".join(f" 0x{each >> shift & WORD:08x}," for shift in range(0, STATE_BITS, 32))
+        + "\n"
         for each in polynomials
     )
-    return f"// Row k is x^(2^{exponent}).\n__device__ const unsigned {name}[64 * 5] = {{\n{rows}}};\n"
+    return (
+        f"// Row k is x^(2^{exponent}).\n__device__ const unsigned {name}[64 * 5] = {{\n{rows}}};\n"
+    )
 
 
 def main() -> None:

@@ -18,7 +18,7 @@ from array import array
 from dataclasses import dataclass
 from pathlib import Path
 
-import gmpy2 as mpfr  # type: ignore[import-untyped]
+import gmpy2 as mpfr
 from ulp_functions import FUNCTIONS, PRECISION, Function
 
 DOCUMENT = Path(__file__).parents[3] / "docs/library.md"
@@ -50,7 +50,15 @@ class Format:
         """Zero, the limits, and where algorithms change course, each with its neighbours."""
         top = self.largest_exponent
         points = [0, 0.25, 0.5, 1, 1.5, 2, 3, 8, 23, 1e5, 2e9, 2.0**24, 2.0**53, 2.0 ** (2 - top)]
-        points += [math.pi / 4, math.pi / 2, math.pi, 1e4 * math.pi, top, top * math.log(2), math.inf]
+        points += [
+            math.pi / 4,
+            math.pi / 2,
+            math.pi,
+            1e4 * math.pi,
+            top,
+            top * math.log(2),
+            math.inf,
+        ]
         near = {self.ordinal(self.narrow(x)) + step for x in points for step in (-1, 0, 1)}
         return [sign * self.from_bits(bits) for bits in sorted(near - {-1}) for sign in (1, -1)]
 
@@ -110,7 +118,9 @@ def kernel(function: Function, kind: Format) -> str:
 def write_npy(path: Path, kind: Format, values: list[float]) -> None:
     header = f"{{'descr': '<f{kind.bits // 8}', 'fortran_order': False, 'shape': ({len(values)},)}}"
     path.write_bytes(
-        b"\x93NUMPY\x01\x00\x76\x00" + f"{header:117}\n".encode() + array(kind.code, values).tobytes()
+        b"\x93NUMPY\x01\x00\x76\x00"
+        + f"{header:117}\n".encode()
+        + array(kind.code, values).tobytes()
     )
 
 
@@ -138,7 +148,9 @@ class Bench:
         data = (self.folder / "out.npy").read_bytes()[-count * kind.bits // 8 :]
         return list(struct.unpack(f"<{count}{kind.code}", data))
 
-    def measure(self, files: list[Path], function: Function, kind: Format, count: int) -> list[float]:
+    def measure(
+        self, files: list[Path], function: Function, kind: Format, count: int
+    ) -> list[float]:
         """The worst error of each file's function. Reports ours where it is over the bound."""
         pairs = arguments(function, kind, count)
         wanted = references(function, kind, pairs)

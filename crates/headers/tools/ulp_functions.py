@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Any
 
-import gmpy2 as mpfr  # type: ignore[import-untyped]
+import gmpy2 as mpfr
 
 Real = Any
 PRECISION = 128

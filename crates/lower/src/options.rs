@@ -117,6 +117,7 @@ impl Options {
                 HostCpu::X86_64
             },
             fast_math: self.fast_math,
+            flush_denormals: self.flush_denormals,
             relocatable_device_code: self.relocatable,
             device_debug: self.device_debug,
         };

@@ -68,6 +68,7 @@ pub struct Platform {
     pub system: HostSystem,
     pub cpu: HostCpu,
     pub fast_math: bool,
+    pub flush_denormals: bool,
     pub relocatable_device_code: bool,
     pub device_debug: bool,
 }

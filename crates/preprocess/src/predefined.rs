@@ -196,7 +196,7 @@ fn fixed_macros(platform: Platform, standard: Standard) -> Vec<&'static [&'stati
     });
     let is_nvcc = platform.dialect == Dialect::Nvcc;
     let is_arm = platform.cpu == HostCpu::Aarch64;
-    let conditional: [(bool, &'static [&'static str]); 12] = [
+    let conditional: [(bool, &'static [&'static str]); 13] = [
         (standard >= Standard::Cpp17, SINCE_CPP17),
         (is_nvcc, &["__NVCC__ 1", "__NVCC_DIAG_PRAGMA_SUPPORT__ 1"]),
         (!is_nvcc, &["__CUDACC_RTC__ 1"]),
@@ -219,11 +219,10 @@ fn fixed_macros(platform: Platform, standard: Standard) -> Vec<&'static [&'stati
             },
         ),
         (is_arm && is_linux, &["__CHAR_UNSIGNED__ 1"]),
-        (
-            platform.fast_math,
-            &["__USE_FAST_MATH__ 1", "__WARPCC_FAST_MATH__ 1"],
-        ),
-        (!platform.fast_math, &["__WARPCC_FAST_MATH__ 0"]),
+        (platform.fast_math, &["__USE_FAST_MATH__ 1"]),
+        // The built-in headers put this in the mnemonics of their inline assembly.
+        (platform.flush_denormals, &["__WARPCC_FTZ__ \".ftz\""]),
+        (!platform.flush_denormals, &["__WARPCC_FTZ__ \"\""]),
         (platform.relocatable_device_code, &["__CUDACC_RDC__ 1"]),
         (platform.device_debug, &["__CUDACC_DEBUG__ 1"]),
     ];

@@ -8,18 +8,18 @@ template <class T, class Operation> struct warp_reduction {
     static constexpr bool exists = false;
 };
 
-#define WARPCC_WARP_REDUCTION(T, Operand, operation, instruction)                                       \
-    template <> struct warp_reduction<T, cooperative_groups::operation<T>> {                            \
-        static constexpr bool exists = __CUDA_ARCH__ >= 800;                                            \
+#define WARPCC_WARP_REDUCTION(T, Operand, operation, instruction)                                                \
+    template <> struct warp_reduction<T, cooperative_groups::operation<T>> {                                     \
+        static constexpr bool exists = __CUDA_ARCH__ >= 800;                                                     \
         static T apply(unsigned lanes, T value) { return __reduce_##instruction##_sync(lanes, (Operand)value); } \
     };
 
-#define WARPCC_WARP_REDUCTIONS(T)                      \
-    WARPCC_WARP_REDUCTION(T, T, plus, add)             \
-    WARPCC_WARP_REDUCTION(T, T, less, min)             \
-    WARPCC_WARP_REDUCTION(T, T, greater, max)          \
-    WARPCC_WARP_REDUCTION(T, unsigned, bit_and, and)   \
-    WARPCC_WARP_REDUCTION(T, unsigned, bit_or, or)     \
+#define WARPCC_WARP_REDUCTIONS(T)                    \
+    WARPCC_WARP_REDUCTION(T, T, plus, add)           \
+    WARPCC_WARP_REDUCTION(T, T, less, min)           \
+    WARPCC_WARP_REDUCTION(T, T, greater, max)        \
+    WARPCC_WARP_REDUCTION(T, unsigned, bit_and, and) \
+    WARPCC_WARP_REDUCTION(T, unsigned, bit_or, or)   \
     WARPCC_WARP_REDUCTION(T, unsigned, bit_xor, xor)
 
 WARPCC_WARP_REDUCTIONS(int)

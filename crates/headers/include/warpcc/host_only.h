@@ -14,19 +14,19 @@
     __host__ size_t size() const;                                \
     __host__ bool empty() const;
 
-#define WARPCC_ELEMENT_ACCESS                      \
-    __host__ T* data();                            \
-    __host__ const T* data() const;                \
-    __host__ T& operator[](size_t);                \
-    __host__ const T& operator[](size_t) const;    \
-    __host__ T& at(size_t);                        \
-    __host__ const T& at(size_t) const;            \
-    __host__ T& front();                           \
-    __host__ const T& front() const;               \
-    __host__ T& back();                            \
-    __host__ const T& back() const;                \
-    __host__ __warpcc::iterator<T> begin();        \
-    __host__ __warpcc::iterator<T> end();          \
+#define WARPCC_ELEMENT_ACCESS                           \
+    __host__ T* data();                                 \
+    __host__ const T* data() const;                     \
+    __host__ T& operator[](size_t);                     \
+    __host__ const T& operator[](size_t) const;         \
+    __host__ T& at(size_t);                             \
+    __host__ const T& at(size_t) const;                 \
+    __host__ T& front();                                \
+    __host__ const T& front() const;                    \
+    __host__ T& back();                                 \
+    __host__ const T& back() const;                     \
+    __host__ __warpcc::iterator<T> begin();             \
+    __host__ __warpcc::iterator<T> end();               \
     __host__ __warpcc::iterator<const T> begin() const; \
     __host__ __warpcc::iterator<const T> end() const;
 

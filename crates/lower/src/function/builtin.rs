@@ -70,6 +70,15 @@ impl Lowering<'_> {
                     stored
                 });
             }
+            (Builtin::SharedAddress, [pointer]) => {
+                let address = self.pointee_address(pointer);
+                let generic = self.generic(address);
+                let shared = self.build().to_space(generic, Space::Shared);
+                let offset = self
+                    .build()
+                    .cast(ir::CastOp::PtrToInt, shared, ir::Type::I32);
+                return Some(self.build().cast(ir::CastOp::ZExt, offset, ir::Type::I64));
+            }
             (Builtin::Atomic(op, scope), [address, operand]) => {
                 let op = Op::AtomicRmw(self.atomic_op(op, result_type), relaxed(scope));
                 let (operands, ty) = (

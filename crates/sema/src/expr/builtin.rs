@@ -45,6 +45,16 @@ impl Sema<'_> {
             ("nvvm_ldg", [Operand::Value(pointer)]) => self
                 .pointer_operand(pointer)
                 .map(|(pointer, ty)| builtin(Builtin::LoadReadOnly, vec![pointer], ty, span)),
+            ("nvvm_shared_address", [Operand::Value(pointer)]) => {
+                self.pointer_operand(pointer).map(|(pointer, _)| {
+                    builtin(
+                        Builtin::SharedAddress,
+                        vec![pointer],
+                        self.size_type(),
+                        span,
+                    )
+                })
+            }
             // `__builtin_sqrtf` is `sqrtf`.
             _ => {
                 let name = Name::Identifier(self.session.names.intern(short));

@@ -335,6 +335,8 @@ pub enum Builtin {
     IsConstantEvaluated,
     /// `(const T*) -> T`, through the read-only cache.
     LoadReadOnly,
+    /// `(const T*) -> size_t`: the address within shared memory of what the pointer points to.
+    SharedAddress,
     /// `(T* address, T operand) -> T`, the old value. Relaxed.
     Atomic(AtomicOp, AtomicScope),
     /// `(T* address, T* expected, T desired) -> bool`, leaving the old value in `*expected`. Relaxed.

@@ -81,12 +81,15 @@ template <class T, size_t alignment> struct copy_alignment<T, cuda::aligned_size
     static constexpr size_t value = alignment;
 };
 
+// Unlike __isGlobal, this folds to a constant for a pointer whose space is known.
+bool is_global_or_null(const void* pointer) { return !__isShared(pointer) && !__isLocal(pointer) && !__isConstant(pointer); }
+
 // The share of thread `rank`, of `threads`, in a copy of `size` bytes.
 template <size_t alignment> void copy_async(void* to, const void* from, size_t size, unsigned rank, unsigned threads) {
     constexpr size_t step = alignment < 16 ? alignment : 16;
     for (size_t offset = rank * step; offset + step <= size; offset += threads * step) {
         if constexpr (step >= 4) {
-            if (__isShared(to) && __isGlobal(from)) {
+            if (__isShared(to) && is_global_or_null(from)) {
                 start_copy<step>((char*)to + offset, (const char*)from + offset, step);
                 continue;
             }
@@ -108,16 +111,16 @@ template <class T, class Size> void copy_bytes_async(T* to, const void* from, Si
 }
 
 // cuda::memcpy_async, by one thread or by a group, for an object that tracks the copies by `track`.
-#define WARPCC_MEMCPY_ASYNC(Tracker, track)                                                                       \
-    template <class T, class U, class Size, WARPCC_LIST Tracker>                                                  \
-    void memcpy_async(T* to, const U* from, Size size, track) {                                                   \
-        typedef std::conditional_t<__is_same(T, U), T, void> Element;                                             \
-        __warpcc::copy_bytes_async((Element*)to, from, size, 0, 1);                                               \
-        tracker.__track_copies();                                                                                 \
-    }                                                                                                             \
-    template <class Group, class T, class U, class Size, WARPCC_LIST Tracker>                                     \
-    void memcpy_async(const Group& group, T* to, const U* from, Size size, track) {                               \
-        typedef std::conditional_t<__is_same(T, U), T, void> Element;                                             \
-        __warpcc::copy_bytes_async((Element*)to, from, size, group.thread_rank(), group.size());                  \
-        tracker.__track_copies();                                                                                 \
+#define WARPCC_MEMCPY_ASYNC(Tracker, track)                                                      \
+    template <class T, class U, class Size, WARPCC_LIST Tracker>                                 \
+    void memcpy_async(T* to, const U* from, Size size, track) {                                  \
+        typedef std::conditional_t<__is_same(T, U), T, void> Element;                            \
+        __warpcc::copy_bytes_async((Element*)to, from, size, 0, 1);                              \
+        tracker.__track_copies();                                                                \
+    }                                                                                            \
+    template <class Group, class T, class U, class Size, WARPCC_LIST Tracker>                    \
+    void memcpy_async(const Group& group, T* to, const U* from, Size size, track) {              \
+        typedef std::conditional_t<__is_same(T, U), T, void> Element;                            \
+        __warpcc::copy_bytes_async((Element*)to, from, size, group.thread_rank(), group.size()); \
+        tracker.__track_copies();                                                                \
     }

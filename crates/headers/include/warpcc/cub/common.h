@@ -31,11 +31,11 @@ template <class K, class V> struct KeyValuePair {
 };
 
 // Of equal values, the one with the lower key wins.
-#define WARPCC_ARG_EXTREME(Name, beats)                                               \
-    struct Name {                                                                     \
-        template <class Pair> Pair operator()(const Pair& a, const Pair& b) const {   \
+#define WARPCC_ARG_EXTREME(Name, beats)                                                    \
+    struct Name {                                                                          \
+        template <class Pair> Pair operator()(const Pair& a, const Pair& b) const {        \
             return b.value beats a.value || (b.value == a.value && b.key < a.key) ? b : a; \
-        }                                                                             \
+        }                                                                                  \
     };
 
 WARPCC_ARG_EXTREME(ArgMin, <)
@@ -70,14 +70,14 @@ template <int size> struct warp_team {
 }
 
 // A collective's temporary storage is the caller's, or its own in shared memory.
-#define WARPCC_COLLECTIVE(Name)                             \
-private:                                                    \
-    TempStorage& storage;                                   \
-    static TempStorage& own_storage() {                     \
-        __shared__ TempStorage own;                         \
-        return own;                                         \
-    }                                                       \
-                                                            \
-public:                                                     \
-    Name() : storage(own_storage()) {}                      \
+#define WARPCC_COLLECTIVE(Name)         \
+private:                                \
+    TempStorage& storage;               \
+    static TempStorage& own_storage() { \
+        __shared__ TempStorage own;     \
+        return own;                     \
+    }                                   \
+                                        \
+public:                                 \
+    Name() : storage(own_storage()) {}  \
     Name(TempStorage& given) : storage(given) {}

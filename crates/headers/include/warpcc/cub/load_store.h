@@ -5,14 +5,14 @@
 #pragma once
 #include <warpcc/cub/common.h>
 
-#define WARPCC_TRANSFER_ALGORITHMS(Name, PREFIX)                                                   \
-    enum Name {                                                                                    \
-        PREFIX##_DIRECT,                                                                           \
-        PREFIX##_STRIPED,                                                                          \
-        PREFIX##_VECTORIZE,                                                                        \
-        PREFIX##_TRANSPOSE,                                                                        \
-        PREFIX##_WARP_TRANSPOSE,                                                                   \
-        PREFIX##_WARP_TRANSPOSE_TIMESLICED                                                         \
+#define WARPCC_TRANSFER_ALGORITHMS(Name, PREFIX) \
+    enum Name {                                  \
+        PREFIX##_DIRECT,                         \
+        PREFIX##_STRIPED,                        \
+        PREFIX##_VECTORIZE,                      \
+        PREFIX##_TRANSPOSE,                      \
+        PREFIX##_WARP_TRANSPOSE,                 \
+        PREFIX##_WARP_TRANSPOSE_TIMESLICED       \
     };
 
 namespace __warpcc {

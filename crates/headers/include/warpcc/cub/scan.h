@@ -66,38 +66,38 @@ public:
 };
 
 // Every scan comes for one item a thread and for an array. `head` begins its template parameters.
-#define WARPCC_BLOCK_SCANS(head, Values, Results, count, values_at, results_at)                                   \
-    template <WARPCC_LIST head class Operation> void InclusiveScan(Values, Results, Operation operation) {        \
-        finish<count, true>(values_at, results_at, operation, prefix<count>(values_at, operation));               \
-    }                                                                                                             \
-    template <WARPCC_LIST head class Operation> void InclusiveScan(Values, Results, Operation operation, T& total) { \
-        Prefix found = prefix<count>(values_at, operation);                                                       \
-        finish<count, true>(values_at, results_at, operation, found);                                             \
-        total = found.total;                                                                                      \
-    }                                                                                                             \
-    template <WARPCC_LIST head class Operation, class Callback, class = __warpcc::if_callback<Callback, T>>       \
-    void InclusiveScan(Values, Results, Operation operation, Callback& callback) {                                \
-        finish<count, true>(values_at, results_at, operation, resume(prefix<count>(values_at, operation), operation, callback)); \
-    }                                                                                                             \
-    template <WARPCC_LIST head class Operation> void ExclusiveScan(Values, Results, T initial, Operation operation) { \
-        finish<count, false>(values_at, results_at, operation, after(initial, prefix<count>(values_at, operation), operation)); \
-    }                                                                                                             \
-    template <WARPCC_LIST head class Operation>                                                                   \
-    void ExclusiveScan(Values, Results, T initial, Operation operation, T& total) {                               \
-        Prefix found = prefix<count>(values_at, operation);                                                       \
-        finish<count, false>(values_at, results_at, operation, after(initial, found, operation));                 \
-        total = found.total;                                                                                      \
-    }                                                                                                             \
-    template <WARPCC_LIST head class Operation, class Callback, class = __warpcc::if_callback<Callback, T>>       \
-    void ExclusiveScan(Values, Results, Operation operation, Callback& callback) {                                \
+#define WARPCC_BLOCK_SCANS(head, Values, Results, count, values_at, results_at)                                                   \
+    template <WARPCC_LIST head class Operation> void InclusiveScan(Values, Results, Operation operation) {                        \
+        finish<count, true>(values_at, results_at, operation, prefix<count>(values_at, operation));                               \
+    }                                                                                                                             \
+    template <WARPCC_LIST head class Operation> void InclusiveScan(Values, Results, Operation operation, T& total) {              \
+        Prefix found = prefix<count>(values_at, operation);                                                                       \
+        finish<count, true>(values_at, results_at, operation, found);                                                             \
+        total = found.total;                                                                                                      \
+    }                                                                                                                             \
+    template <WARPCC_LIST head class Operation, class Callback, class = __warpcc::if_callback<Callback, T>>                       \
+    void InclusiveScan(Values, Results, Operation operation, Callback& callback) {                                                \
+        finish<count, true>(values_at, results_at, operation, resume(prefix<count>(values_at, operation), operation, callback));  \
+    }                                                                                                                             \
+    template <WARPCC_LIST head class Operation> void ExclusiveScan(Values, Results, T initial, Operation operation) {             \
+        finish<count, false>(values_at, results_at, operation, after(initial, prefix<count>(values_at, operation), operation));   \
+    }                                                                                                                             \
+    template <WARPCC_LIST head class Operation>                                                                                   \
+    void ExclusiveScan(Values, Results, T initial, Operation operation, T& total) {                                               \
+        Prefix found = prefix<count>(values_at, operation);                                                                       \
+        finish<count, false>(values_at, results_at, operation, after(initial, found, operation));                                 \
+        total = found.total;                                                                                                      \
+    }                                                                                                                             \
+    template <WARPCC_LIST head class Operation, class Callback, class = __warpcc::if_callback<Callback, T>>                       \
+    void ExclusiveScan(Values, Results, Operation operation, Callback& callback) {                                                \
         finish<count, false>(values_at, results_at, operation, resume(prefix<count>(values_at, operation), operation, callback)); \
-    }                                                                                                             \
-    template <WARPCC_LIST head class... Extra> void InclusiveSum(Values, Results, Extra&... extra) {              \
-        InclusiveScan(values, results, cub::Sum(), extra...);                                                     \
-    }                                                                                                             \
-    template <WARPCC_LIST head class... Extra> void ExclusiveSum(Values, Results, Extra&... extra) {              \
-        if constexpr ((__is_same(Extra, T) && ...)) ExclusiveScan(values, results, T{}, cub::Sum(), extra...);    \
-        else ExclusiveScan(values, results, cub::Sum(), extra...);                                                \
+    }                                                                                                                             \
+    template <WARPCC_LIST head class... Extra> void InclusiveSum(Values, Results, Extra&... extra) {                              \
+        InclusiveScan(values, results, cub::Sum(), extra...);                                                                     \
+    }                                                                                                                             \
+    template <WARPCC_LIST head class... Extra> void ExclusiveSum(Values, Results, Extra&... extra) {                              \
+        if constexpr ((__is_same(Extra, T) && ...)) ExclusiveScan(values, results, T{}, cub::Sum(), extra...);                    \
+        else ExclusiveScan(values, results, cub::Sum(), extra...);                                                                \
     }
 
 template <class T, int x, BlockScanAlgorithm = BLOCK_SCAN_RAKING, int y = 1, int z = 1> class BlockScan {

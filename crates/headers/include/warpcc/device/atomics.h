@@ -14,9 +14,9 @@
 #define WARPCC_ATOMIC_IN_SCOPE(T, name, operation, scope) \
     T name(T* address, T value) { return __scoped_atomic_##operation(address, value, WARPCC_RELAXED, scope); }
 
-#define WARPCC_ATOMIC(T, name, operation)                                                        \
-    WARPCC_ATOMIC_IN_SCOPE(T, name, operation, WARPCC_DEVICE_SCOPE)                              \
-    WARPCC_SINCE(600) WARPCC_ATOMIC_IN_SCOPE(T, name##_block, operation, WARPCC_BLOCK_SCOPE)     \
+#define WARPCC_ATOMIC(T, name, operation)                                                    \
+    WARPCC_ATOMIC_IN_SCOPE(T, name, operation, WARPCC_DEVICE_SCOPE)                          \
+    WARPCC_SINCE(600) WARPCC_ATOMIC_IN_SCOPE(T, name##_block, operation, WARPCC_BLOCK_SCOPE) \
     WARPCC_SINCE(600) WARPCC_ATOMIC_IN_SCOPE(T, name##_system, operation, WARPCC_SYSTEM_SCOPE)
 
 #define WARPCC_INTEGER_ATOMIC(name, operation) \
@@ -43,34 +43,34 @@ WARPCC_ATOMIC(long long, atomicXor, fetch_xor)
 WARPCC_ATOMIC(unsigned, atomicInc, uinc_wrap)
 WARPCC_ATOMIC(unsigned, atomicDec, udec_wrap)
 
-#define WARPCC_COMPARE_AND_SWAP(T, name, scope)                                                                  \
-    T name(T* address, T expected, T value) {                                                                    \
+#define WARPCC_COMPARE_AND_SWAP(T, name, scope)                                                                      \
+    T name(T* address, T expected, T value) {                                                                        \
         __scoped_atomic_compare_exchange_n(address, &expected, value, false, WARPCC_RELAXED, WARPCC_RELAXED, scope); \
-        return expected;                                                                                         \
+        return expected;                                                                                             \
     }
 
-#define WARPCC_OTHER_ATOMICS(suffix, scope, ptx_scope)                                                     \
-    WARPCC_COMPARE_AND_SWAP(int, atomicCAS##suffix, scope)                                                 \
-    WARPCC_COMPARE_AND_SWAP(unsigned, atomicCAS##suffix, scope)                                            \
-    WARPCC_COMPARE_AND_SWAP(unsigned long long, atomicCAS##suffix, scope)                                  \
-    float atomicExch##suffix(float* address, float value) {                                                \
+#define WARPCC_OTHER_ATOMICS(suffix, scope, ptx_scope)                                                       \
+    WARPCC_COMPARE_AND_SWAP(int, atomicCAS##suffix, scope)                                                   \
+    WARPCC_COMPARE_AND_SWAP(unsigned, atomicCAS##suffix, scope)                                              \
+    WARPCC_COMPARE_AND_SWAP(unsigned long long, atomicCAS##suffix, scope)                                    \
+    float atomicExch##suffix(float* address, float value) {                                                  \
         return __builtin_bit_cast(float, atomicExch##suffix((int*)address, __builtin_bit_cast(int, value))); \
-    }                                                                                                      \
-    WARPCC_SINCE(900) float2 atomicAdd##suffix(float2* address, float2 value) {                            \
-        float2 old;                                                                                        \
-        asm volatile("atom" ptx_scope ".add.v2.f32 {%0, %1}, [%2], {%3, %4};"                              \
-                     : "=f"(old.x), "=f"(old.y)                                                            \
-                     : "l"(address), "f"(value.x), "f"(value.y)                                            \
-                     : "memory");                                                                          \
-        return old;                                                                                        \
-    }                                                                                                      \
-    WARPCC_SINCE(900) float4 atomicAdd##suffix(float4* address, float4 value) {                            \
-        float4 old;                                                                                        \
-        asm volatile("atom" ptx_scope ".add.v4.f32 {%0, %1, %2, %3}, [%4], {%5, %6, %7, %8};"              \
-                     : "=f"(old.x), "=f"(old.y), "=f"(old.z), "=f"(old.w)                                  \
-                     : "l"(address), "f"(value.x), "f"(value.y), "f"(value.z), "f"(value.w)                \
-                     : "memory");                                                                          \
-        return old;                                                                                        \
+    }                                                                                                        \
+    WARPCC_SINCE(900) float2 atomicAdd##suffix(float2* address, float2 value) {                              \
+        float2 old;                                                                                          \
+        asm volatile("atom" ptx_scope ".add.v2.f32 {%0, %1}, [%2], {%3, %4};"                                \
+                     : "=f"(old.x), "=f"(old.y)                                                              \
+                     : "l"(address), "f"(value.x), "f"(value.y)                                              \
+                     : "memory");                                                                            \
+        return old;                                                                                          \
+    }                                                                                                        \
+    WARPCC_SINCE(900) float4 atomicAdd##suffix(float4* address, float4 value) {                              \
+        float4 old;                                                                                          \
+        asm volatile("atom" ptx_scope ".add.v4.f32 {%0, %1, %2, %3}, [%4], {%5, %6, %7, %8};"                \
+                     : "=f"(old.x), "=f"(old.y), "=f"(old.z), "=f"(old.w)                                    \
+                     : "l"(address), "f"(value.x), "f"(value.y), "f"(value.z), "f"(value.w)                  \
+                     : "memory");                                                                            \
+        return old;                                                                                          \
     }
 
 WARPCC_OTHER_ATOMICS(, WARPCC_DEVICE_SCOPE, "")

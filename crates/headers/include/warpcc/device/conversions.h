@@ -17,11 +17,15 @@ double __hiloint2double(int high, int low) {
     return __builtin_bit_cast(double, (unsigned long long)(unsigned)high << 32 | (unsigned)low);
 }
 
-#define WARPCC_TO_INTEGER(name, To, From)                      \
-    WARPCC_PTX1(To, name##_rn, From, "cvt.rni." #To "." #From) \
-    WARPCC_PTX1(To, name##_rz, From, "cvt.rzi." #To "." #From) \
-    WARPCC_PTX1(To, name##_ru, From, "cvt.rpi." #To "." #From) \
-    WARPCC_PTX1(To, name##_rd, From, "cvt.rmi." #To "." #From)
+// -ftz=true applies to conversions from a float, and from a double to a float.
+#define WARPCC_FLUSH_f32 __WARPCC_FTZ__
+#define WARPCC_FLUSH_f64
+
+#define WARPCC_TO_INTEGER(name, To, From)                                             \
+    WARPCC_PTX1(To, name##_rn, From, "cvt.rni" WARPCC_FLUSH_##From "." #To "." #From) \
+    WARPCC_PTX1(To, name##_rz, From, "cvt.rzi" WARPCC_FLUSH_##From "." #To "." #From) \
+    WARPCC_PTX1(To, name##_ru, From, "cvt.rpi" WARPCC_FLUSH_##From "." #To "." #From) \
+    WARPCC_PTX1(To, name##_rd, From, "cvt.rmi" WARPCC_FLUSH_##From "." #To "." #From)
 
 WARPCC_TO_INTEGER(__float2int, s32, f32)
 WARPCC_TO_INTEGER(__float2uint, u32, f32)
@@ -32,21 +36,21 @@ WARPCC_TO_INTEGER(__double2uint, u32, f64)
 WARPCC_TO_INTEGER(__double2ll, s64, f64)
 WARPCC_TO_INTEGER(__double2ull, u64, f64)
 
-#define WARPCC_TO_FLOAT(name, To, From)                                                \
-    WARPCC_TYPE_##To name##_rn(WARPCC_TYPE_##From x) { return (WARPCC_TYPE_##To)x; }   \
-    WARPCC_PTX1(To, name##_rz, From, "cvt.rz." #To "." #From)                          \
-    WARPCC_PTX1(To, name##_ru, From, "cvt.rp." #To "." #From)                          \
-    WARPCC_PTX1(To, name##_rd, From, "cvt.rm." #To "." #From)
+#define WARPCC_TO_FLOAT(name, To, From, flush)                                       \
+    WARPCC_TYPE_##To name##_rn(WARPCC_TYPE_##From x) { return (WARPCC_TYPE_##To)x; } \
+    WARPCC_PTX1(To, name##_rz, From, "cvt.rz" flush "." #To "." #From)               \
+    WARPCC_PTX1(To, name##_ru, From, "cvt.rp" flush "." #To "." #From)               \
+    WARPCC_PTX1(To, name##_rd, From, "cvt.rm" flush "." #To "." #From)
 
-WARPCC_TO_FLOAT(__int2float, f32, s32)
-WARPCC_TO_FLOAT(__uint2float, f32, u32)
-WARPCC_TO_FLOAT(__ll2float, f32, s64)
-WARPCC_TO_FLOAT(__ull2float, f32, u64)
-WARPCC_TO_FLOAT(__double2float, f32, f64)
-WARPCC_TO_FLOAT(__ll2double, f64, s64)
-WARPCC_TO_FLOAT(__ull2double, f64, u64)
+WARPCC_TO_FLOAT(__int2float, f32, s32, "")
+WARPCC_TO_FLOAT(__uint2float, f32, u32, "")
+WARPCC_TO_FLOAT(__ll2float, f32, s64, "")
+WARPCC_TO_FLOAT(__ull2float, f32, u64, "")
+WARPCC_TO_FLOAT(__double2float, f32, f64, __WARPCC_FTZ__)
+WARPCC_TO_FLOAT(__ll2double, f64, s64, "")
+WARPCC_TO_FLOAT(__ull2double, f64, u64, "")
 
 double __int2double_rn(int x) { return x; }
 double __uint2double_rn(unsigned x) { return x; }
 
-WARPCC_PTX1(f32, __saturatef, f32, "cvt.sat.f32.f32")
+WARPCC_PTX1(f32, __saturatef, f32, "cvt" __WARPCC_FTZ__ ".sat.f32.f32")

@@ -24,7 +24,7 @@ long labs(long x) { return abs(x); }
 long long llabs(long long x) { return abs(x); }
 
 // With one signed and one unsigned argument, both are compared as unsigned.
-#define WARPCC_MIXED_EXTREME(name, Signed)                                            \
+#define WARPCC_MIXED_EXTREME(name, Signed)                                                    \
     unsigned Signed name(Signed a, unsigned Signed b) { return name((unsigned Signed)a, b); } \
     unsigned Signed name(unsigned Signed a, Signed b) { return name(a, (unsigned Signed)b); }
 
@@ -98,13 +98,13 @@ WARPCC_PTX3(u32, __sad, s32, "sad.s32")
 WARPCC_PTX3(u32, __usad, u32, "sad.u32")
 
 // Dot products of packed bytes, or of packed shorts with two of four bytes, added to c.
-#define WARPCC_DOT_PRODUCT(name, opcode, SignedLeft, UnsignedLeft)                   \
-    WARPCC_SINCE(610) WARPCC_PTX3(s32, name, s32, opcode ".s32.s32")                 \
-    WARPCC_SINCE(610) WARPCC_PTX3(u32, name, u32, opcode ".u32.u32")                 \
-    int name(SignedLeft a, char4 b, int c) {                                         \
-        return name(__builtin_bit_cast(int, a), __builtin_bit_cast(int, b), c);      \
-    }                                                                                \
-    unsigned name(UnsignedLeft a, uchar4 b, unsigned c) {                            \
+#define WARPCC_DOT_PRODUCT(name, opcode, SignedLeft, UnsignedLeft)                        \
+    WARPCC_SINCE(610) WARPCC_PTX3(s32, name, s32, opcode ".s32.s32")                      \
+    WARPCC_SINCE(610) WARPCC_PTX3(u32, name, u32, opcode ".u32.u32")                      \
+    int name(SignedLeft a, char4 b, int c) {                                              \
+        return name(__builtin_bit_cast(int, a), __builtin_bit_cast(int, b), c);           \
+    }                                                                                     \
+    unsigned name(UnsignedLeft a, uchar4 b, unsigned c) {                                 \
         return name(__builtin_bit_cast(unsigned, a), __builtin_bit_cast(unsigned, b), c); \
     }
 

@@ -2,18 +2,18 @@
 #pragma once
 #include <warpcc/device/warp.h>
 
-#define WARPCC_SHUFFLE_ANY(name, shuffle)                                                        \
-    template <class T> T name(unsigned mask, T value, int lane, int width) {                     \
+#define WARPCC_SHUFFLE_ANY(name, shuffle)                                                                           \
+    template <class T> T name(unsigned mask, T value, int lane, int width) {                                        \
         if constexpr (__is_same(T, float) || __is_same(T, double) || __is_same(T, int) || __is_same(T, unsigned)) { \
-            return shuffle(mask, value, lane, width);                                            \
-        } else {                                                                                 \
-            constexpr int count = (sizeof(T) + 3) / 4;                                           \
-            unsigned words[count] = {};                                                          \
-            __builtin_memcpy(words, &value, sizeof(T));                                          \
-            for (int i = 0; i < count; ++i) words[i] = shuffle(mask, words[i], lane, width);     \
-            __builtin_memcpy(&value, words, sizeof(T));                                          \
-            return value;                                                                        \
-        }                                                                                        \
+            return shuffle(mask, value, lane, width);                                                               \
+        } else {                                                                                                    \
+            constexpr int count = (sizeof(T) + 3) / 4;                                                              \
+            unsigned words[count] = {};                                                                             \
+            __builtin_memcpy(words, &value, sizeof(T));                                                             \
+            for (int i = 0; i < count; ++i) words[i] = shuffle(mask, words[i], lane, width);                        \
+            __builtin_memcpy(&value, words, sizeof(T));                                                             \
+            return value;                                                                                           \
+        }                                                                                                           \
     }
 
 namespace __warpcc {

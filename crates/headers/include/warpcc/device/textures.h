@@ -28,22 +28,22 @@ template <class Texel, class Word> Texel make_texel(Word r, Word g, Word b, Word
 }
 }
 
-#define WARPCC_FETCH_AS(Word, constraint, instruction, ...)                                           \
-    Word r, g, b, a;                                                                                  \
-    asm volatile(instruction                                                                          \
-                 : constraint(r), constraint(g), constraint(b), constraint(a)                         \
-                 : "l"(texture), __VA_ARGS__);                                                        \
+#define WARPCC_FETCH_AS(Word, constraint, instruction, ...)                   \
+    Word r, g, b, a;                                                          \
+    asm volatile(instruction                                                  \
+                 : constraint(r), constraint(g), constraint(b), constraint(a) \
+                 : "l"(texture), __VA_ARGS__);                                \
     return __warpcc::make_texel<T>(r, g, b, a);
 
 // In `address`, %4 is the texture and the listed operands begin at %5.
-#define WARPCC_FETCH(opcode, coordinate, address, ...)                                                      \
-    typedef typename __warpcc::channel_of<T>::type Channel;                                                 \
-    static_assert(sizeof(Channel) <= 4, "a texture's channels have at most 32 bits");                       \
-    if constexpr (__is_same(Channel, float)) {                                                              \
-        WARPCC_FETCH_AS(float, "=f", opcode ".v4.f32." coordinate " {%0, %1, %2, %3}, " address ";", __VA_ARGS__) \
-    } else if constexpr ((Channel)-1 < 0) {                                                                 \
-        WARPCC_FETCH_AS(int, "=r", opcode ".v4.s32." coordinate " {%0, %1, %2, %3}, " address ";", __VA_ARGS__) \
-    } else {                                                                                                \
+#define WARPCC_FETCH(opcode, coordinate, address, ...)                                                               \
+    typedef typename __warpcc::channel_of<T>::type Channel;                                                          \
+    static_assert(sizeof(Channel) <= 4, "a texture's channels have at most 32 bits");                                \
+    if constexpr (__is_same(Channel, float)) {                                                                       \
+        WARPCC_FETCH_AS(float, "=f", opcode ".v4.f32." coordinate " {%0, %1, %2, %3}, " address ";", __VA_ARGS__)    \
+    } else if constexpr ((Channel)-1 < 0) {                                                                          \
+        WARPCC_FETCH_AS(int, "=r", opcode ".v4.s32." coordinate " {%0, %1, %2, %3}, " address ";", __VA_ARGS__)      \
+    } else {                                                                                                         \
         WARPCC_FETCH_AS(unsigned, "=r", opcode ".v4.u32." coordinate " {%0, %1, %2, %3}, " address ";", __VA_ARGS__) \
     }
 

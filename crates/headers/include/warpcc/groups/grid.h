@@ -3,17 +3,17 @@
 #include <warpcc/groups/block.h>
 #include <warpcc/ptx.h>
 
-#define WARPCC_CLUSTER_REGISTER(name, ptx)            \
-    unsigned name() {                                 \
-        unsigned value;                               \
-        asm("mov.u32 %0, %%" ptx ";" : "=r"(value));  \
-        return value;                                 \
+#define WARPCC_CLUSTER_REGISTER(name, ptx)           \
+    unsigned name() {                                \
+        unsigned value;                              \
+        asm("mov.u32 %0, %%" ptx ";" : "=r"(value)); \
+        return value;                                \
     }
 
-#define WARPCC_CLUSTER_DIMENSIONS(name, ptx)          \
-    WARPCC_CLUSTER_REGISTER(name##_x, ptx ".x")       \
-    WARPCC_CLUSTER_REGISTER(name##_y, ptx ".y")       \
-    WARPCC_CLUSTER_REGISTER(name##_z, ptx ".z")       \
+#define WARPCC_CLUSTER_DIMENSIONS(name, ptx)    \
+    WARPCC_CLUSTER_REGISTER(name##_x, ptx ".x") \
+    WARPCC_CLUSTER_REGISTER(name##_y, ptx ".y") \
+    WARPCC_CLUSTER_REGISTER(name##_z, ptx ".z") \
     WARPCC_SINCE(900) dim3 name() { return dim3(name##_x(), name##_y(), name##_z()); }
 
 namespace __warpcc {

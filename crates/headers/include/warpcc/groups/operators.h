@@ -1,9 +1,9 @@
 // The operations that reductions and scans take. `less` and `greater` give a value, not a truth.
 #pragma once
 
-#define WARPCC_GROUP_OPERATOR(name, result)              \
-    template <class T> struct name {                     \
-        T operator()(T a, T b) const { return result; }  \
+#define WARPCC_GROUP_OPERATOR(name, result)             \
+    template <class T> struct name {                    \
+        T operator()(T a, T b) const { return result; } \
     };
 
 namespace cooperative_groups {

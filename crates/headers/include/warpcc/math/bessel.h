@@ -89,8 +89,8 @@ double bessel_i(int order, double x) {
 }
 }
 
-#define WARPCC_BESSEL(name, ...)                                 \
-    double name(double x) { return __warpcc::__VA_ARGS__; }      \
+#define WARPCC_BESSEL(name, ...)                            \
+    double name(double x) { return __warpcc::__VA_ARGS__; } \
     float name##f(float x) { return (float)__warpcc::__VA_ARGS__; }
 
 WARPCC_BESSEL(j0, bessel_j0(x))

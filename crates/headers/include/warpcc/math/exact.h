@@ -3,9 +3,9 @@
 #include <warpcc/device/conversions.h>
 #include <warpcc/math/primitives.h>
 
-#define WARPCC_INSTRUCTION1(name, intrinsic)                     \
-    float name##f(float) __asm__("llvm." intrinsic ".f32");      \
-    float name(float) __asm__("llvm." intrinsic ".f32");         \
+#define WARPCC_INSTRUCTION1(name, intrinsic)                \
+    float name##f(float) __asm__("llvm." intrinsic ".f32"); \
+    float name(float) __asm__("llvm." intrinsic ".f32");    \
     double name(double) __asm__("llvm." intrinsic ".f64");
 
 #define WARPCC_INSTRUCTION2(name, intrinsic)                       \
@@ -113,50 +113,50 @@ template <class T> T step_toward(T x, T y) {
 }
 
 // `f` is the suffix of the C names.
-#define WARPCC_EXACT(T, f)                                                                                  \
-    T frexp##f(T x, int* exponent) { return __warpcc::split(x, exponent); }                                 \
-    T ldexp##f(T x, int n) { return __warpcc::times_power_of_two(x, n); }                                   \
-    T scalbn##f(T x, int n) { return __warpcc::times_power_of_two(x, n); }                                  \
-    T scalbln##f(T x, long n) { return scalbn##f(x, n > 9999 ? 9999 : n < -9999 ? -9999 : (int)n); }        \
-    int ilogb##f(T x) {                                                                                     \
-        int exponent;                                                                                       \
-        __warpcc::split(x, &exponent);                                                                      \
-        return __warpcc::is_ordinary(x) ? exponent - 1 : isinf(x) ? 2147483647 : -2147483647 - 1;           \
-    }                                                                                                       \
+#define WARPCC_EXACT(T, f)                                                                                    \
+    T frexp##f(T x, int* exponent) { return __warpcc::split(x, exponent); }                                   \
+    T ldexp##f(T x, int n) { return __warpcc::times_power_of_two(x, n); }                                     \
+    T scalbn##f(T x, int n) { return __warpcc::times_power_of_two(x, n); }                                    \
+    T scalbln##f(T x, long n) { return scalbn##f(x, n > 9999 ? 9999 : n < -9999 ? -9999 : (int)n); }          \
+    int ilogb##f(T x) {                                                                                       \
+        int exponent;                                                                                         \
+        __warpcc::split(x, &exponent);                                                                        \
+        return __warpcc::is_ordinary(x) ? exponent - 1 : isinf(x) ? 2147483647 : -2147483647 - 1;             \
+    }                                                                                                         \
     T logb##f(T x) { return __warpcc::is_ordinary(x) ? (T)ilogb##f(x) : x == 0 ? -__builtin_inff() : x * x; } \
-    T modf##f(T x, T* whole) {                                                                              \
-        *whole = __warpcc::integer_part(x);                                                                 \
-        return __warpcc::with_sign(isinf(x) ? (T)0 : __warpcc::add(x, -__warpcc::integer_part(x)), x);      \
-    }                                                                                                       \
-    T fmod##f(T x, T y) { return __warpcc::truncated_remainder(x, y); }                                     \
-    T remquo##f(T x, T y, int* low_quotient) { return __warpcc::nearest_remainder(x, y, low_quotient); }    \
-    T remainder##f(T x, T y) {                                                                              \
-        int low_quotient;                                                                                   \
-        return __warpcc::nearest_remainder(x, y, &low_quotient);                                            \
-    }                                                                                                       \
-    T nextafter##f(T x, T y) { return __warpcc::step_toward(x, y); }                                        \
-    T fdim##f(T x, T y) { return x <= y ? (T)0 : x - y; }                                                   \
-    long long llrint##f(T x) { return __##T##2ll_rn(x); }                                                   \
-    long lrint##f(T x) { return (long)__##T##2ll_rn(x); }                                                   \
-    long long llround##f(T x) { return __##T##2ll_rz(round##f(x)); }                                        \
+    T modf##f(T x, T* whole) {                                                                                \
+        *whole = __warpcc::integer_part(x);                                                                   \
+        return __warpcc::with_sign(isinf(x) ? (T)0 : __warpcc::add(x, -__warpcc::integer_part(x)), x);        \
+    }                                                                                                         \
+    T fmod##f(T x, T y) { return __warpcc::truncated_remainder(x, y); }                                       \
+    T remquo##f(T x, T y, int* low_quotient) { return __warpcc::nearest_remainder(x, y, low_quotient); }      \
+    T remainder##f(T x, T y) {                                                                                \
+        int low_quotient;                                                                                     \
+        return __warpcc::nearest_remainder(x, y, &low_quotient);                                              \
+    }                                                                                                         \
+    T nextafter##f(T x, T y) { return __warpcc::step_toward(x, y); }                                          \
+    T fdim##f(T x, T y) { return x <= y ? (T)0 : x - y; }                                                     \
+    long long llrint##f(T x) { return __##T##2ll_rn(x); }                                                     \
+    long lrint##f(T x) { return (long)__##T##2ll_rn(x); }                                                     \
+    long long llround##f(T x) { return __##T##2ll_rz(round##f(x)); }                                          \
     long lround##f(T x) { return (long)__##T##2ll_rz(round##f(x)); }
 
-#define WARPCC_CLASSIFY(T, f)                                                                               \
-    bool isnan(T x) { return x != x; }                                                                      \
-    bool isinf(T x) { return __warpcc::magnitude(x) == __builtin_inff(); }                                  \
-    bool isfinite(T x) { return __warpcc::magnitude(x) < __builtin_inff(); }                                \
+#define WARPCC_CLASSIFY(T, f)                                                                                 \
+    bool isnan(T x) { return x != x; }                                                                        \
+    bool isinf(T x) { return __warpcc::magnitude(x) == __builtin_inff(); }                                    \
+    bool isfinite(T x) { return __warpcc::magnitude(x) < __builtin_inff(); }                                  \
     bool isnormal(T x) { return isfinite(x) && __warpcc::magnitude(x) >= __warpcc::format<T>::least_normal; } \
-    bool signbit(T x) { return __warpcc::high_word(x) < 0; }                                                \
-    int fpclassify(T x) { return isnan(x) ? 0 : isinf(x) ? 1 : x == 0 ? 2 : isnormal(x) ? 4 : 3; }          \
-    bool isgreater(T x, T y) { return x > y; }                                                              \
-    bool isgreaterequal(T x, T y) { return x >= y; }                                                        \
-    bool isless(T x, T y) { return x < y; }                                                                 \
-    bool islessequal(T x, T y) { return x <= y; }                                                           \
-    bool islessgreater(T x, T y) { return x < y || x > y; }                                                 \
-    bool isunordered(T x, T y) { return x != x || y != y; }                                                 \
-    int __isnan##f(T x) { return isnan(x); }                                                                \
-    int __isinf##f(T x) { return isinf(x); }                                                                \
-    int __finite##f(T x) { return isfinite(x); }                                                            \
+    bool signbit(T x) { return __warpcc::high_word(x) < 0; }                                                  \
+    int fpclassify(T x) { return isnan(x) ? 0 : isinf(x) ? 1 : x == 0 ? 2 : isnormal(x) ? 4 : 3; }            \
+    bool isgreater(T x, T y) { return x > y; }                                                                \
+    bool isgreaterequal(T x, T y) { return x >= y; }                                                          \
+    bool isless(T x, T y) { return x < y; }                                                                   \
+    bool islessequal(T x, T y) { return x <= y; }                                                             \
+    bool islessgreater(T x, T y) { return x < y || x > y; }                                                   \
+    bool isunordered(T x, T y) { return x != x || y != y; }                                                   \
+    int __isnan##f(T x) { return isnan(x); }                                                                  \
+    int __isinf##f(T x) { return isinf(x); }                                                                  \
+    int __finite##f(T x) { return isfinite(x); }                                                              \
     int __signbit##f(T x) { return signbit(x); }
 
 WARPCC_CLASSIFY(float, f)

@@ -11,9 +11,9 @@ namespace __warpcc {
 // Has a `type` only for arithmetic types.
 template <class T> struct number {};
 
-#define WARPCC_NUMBER(T)              \
-    template <> struct number<T> {    \
-        typedef double type;          \
+#define WARPCC_NUMBER(T)           \
+    template <> struct number<T> { \
+        typedef double type;       \
     };
 #define WARPCC_INTEGER_NUMBERS(T) WARPCC_NUMBER(signed T) WARPCC_NUMBER(unsigned T)
 
@@ -36,37 +36,37 @@ WARPCC_NUMBER(long double)
     using ::name;           \
     }
 
-#define WARPCC_PROMOTE1(Result, name)                                                           \
+#define WARPCC_PROMOTE1(Result, name)                                                              \
     template <class T, class = WARPCC_NUMBER_TYPE(T)> Result name(T x) { return name((double)x); } \
     WARPCC_IN_STD(name)
 
-#define WARPCC_PROMOTE2(Result, name)                                                           \
-    template <class T, class U, class = WARPCC_NUMBER_TYPE(T), class = WARPCC_NUMBER_TYPE(U)>   \
-    Result name(T x, U y) {                                                                     \
-        return name((double)x, (double)y);                                                      \
-    }                                                                                           \
+#define WARPCC_PROMOTE2(Result, name)                                                         \
+    template <class T, class U, class = WARPCC_NUMBER_TYPE(T), class = WARPCC_NUMBER_TYPE(U)> \
+    Result name(T x, U y) {                                                                   \
+        return name((double)x, (double)y);                                                    \
+    }                                                                                         \
     WARPCC_IN_STD(name)
 
 // For functions that have their float overload already.
 #define WARPCC_EXPORT1(name) WARPCC_PROMOTE1(double, name) WARPCC_IN_STD(name##f)
 #define WARPCC_EXPORT2(name) WARPCC_PROMOTE2(double, name) WARPCC_IN_STD(name##f)
 
-#define WARPCC_OVERLOAD1(Result, DoubleResult, name)   \
-    Result name(float x) { return name##f(x); }        \
+#define WARPCC_OVERLOAD1(Result, DoubleResult, name) \
+    Result name(float x) { return name##f(x); }      \
     WARPCC_PROMOTE1(DoubleResult, name) WARPCC_IN_STD(name##f)
 
 #define WARPCC_REAL1(name) WARPCC_OVERLOAD1(float, double, name)
 
-#define WARPCC_REAL2(name)                                   \
-    float name(float x, float y) { return name##f(x, y); }   \
+#define WARPCC_REAL2(name)                                 \
+    float name(float x, float y) { return name##f(x, y); } \
     WARPCC_EXPORT2(name)
 
 // For functions whose second parameter is not a floating-point number.
-#define WARPCC_REAL_WITH(name, Second)                                                                     \
-    float name(float x, Second y) { return name##f(x, y); }                                                \
+#define WARPCC_REAL_WITH(name, Second)                                                                        \
+    float name(float x, Second y) { return name##f(x, y); }                                                   \
     template <class T, class = WARPCC_NUMBER_TYPE(T), class = decltype(T() % 1)> double name(T x, Second y) { \
-        return name((double)x, y);                                                                         \
-    }                                                                                                      \
+        return name((double)x, y);                                                                            \
+    }                                                                                                         \
     WARPCC_IN_STD(name) WARPCC_IN_STD(name##f)
 
 // CUDA's own additions have a float overload and no more.

@@ -103,15 +103,15 @@ WARPCC_UNARY(cbrt, cube_root)
 WARPCC_UNARY(rcbrt, inverse_cube_root)
 WARPCC_BINARY(hypot, hypotenuse)
 
-#define WARPCC_NORMS(T, r, f, invert)                                                                  \
+#define WARPCC_NORMS(T, r, f, invert)                                                                     \
     T r##norm##f(int size, const T* elements) { return __warpcc::vector_length(size, elements, invert); } \
-    T r##norm3d##f(T x, T y, T z) {                                                                    \
-        T elements[] = {x, y, z};                                                                      \
-        return __warpcc::vector_length(3, elements, invert);                                           \
-    }                                                                                                  \
-    T r##norm4d##f(T x, T y, T z, T w) {                                                               \
-        T elements[] = {x, y, z, w};                                                                   \
-        return __warpcc::vector_length(4, elements, invert);                                           \
+    T r##norm3d##f(T x, T y, T z) {                                                                       \
+        T elements[] = {x, y, z};                                                                         \
+        return __warpcc::vector_length(3, elements, invert);                                              \
+    }                                                                                                     \
+    T r##norm4d##f(T x, T y, T z, T w) {                                                                  \
+        T elements[] = {x, y, z, w};                                                                      \
+        return __warpcc::vector_length(4, elements, invert);                                              \
     }
 
 WARPCC_NORMS(float, , f, false)

@@ -7,16 +7,16 @@
 #include <warpcc/ptx.h>
 
 namespace __warpcc {
-#define WARPCC_PRIMITIVES(T, llvm, nvvm)                           \
-    T fma(T, T, T) __asm__("llvm.fma." llvm);                      \
-    T magnitude(T) __asm__("llvm.fabs." llvm);                     \
-    T with_sign(T value, T sign) __asm__("llvm.copysign." llvm);   \
-    T lesser(T, T) __asm__("llvm.minnum." llvm);                   \
-    T greater(T, T) __asm__("llvm.maxnum." llvm);                  \
-    T nearest_integer(T) __asm__("llvm.rint." llvm);               \
-    T integer_part(T) __asm__("llvm.trunc." llvm);                 \
-    T add(T, T) __asm__("llvm.nvvm.add.rn." nvvm);                 \
-    T multiply(T, T) __asm__("llvm.nvvm.mul.rn." nvvm);            \
+#define WARPCC_PRIMITIVES(T, llvm, nvvm)                         \
+    T fma(T, T, T) __asm__("llvm.fma." llvm);                    \
+    T magnitude(T) __asm__("llvm.fabs." llvm);                   \
+    T with_sign(T value, T sign) __asm__("llvm.copysign." llvm); \
+    T lesser(T, T) __asm__("llvm.minnum." llvm);                 \
+    T greater(T, T) __asm__("llvm.maxnum." llvm);                \
+    T nearest_integer(T) __asm__("llvm.rint." llvm);             \
+    T integer_part(T) __asm__("llvm.trunc." llvm);               \
+    T add(T, T) __asm__("llvm.nvvm.add.rn." nvvm);               \
+    T multiply(T, T) __asm__("llvm.nvvm.mul.rn." nvvm);          \
     T divide(T, T) __asm__("llvm.nvvm.div.rn." nvvm);
 
 WARPCC_PRIMITIVES(float, "f32", "f")
@@ -100,10 +100,10 @@ template <class T> T scale(T x, int n) { return x * power_of_two<T>(n >> 1) * po
 }
 
 // Defines NAMEf and NAME from one template.
-#define WARPCC_UNARY(name, implementation)                       \
+#define WARPCC_UNARY(name, implementation)                         \
     float name##f(float x) { return __warpcc::implementation(x); } \
     double name(double x) { return __warpcc::implementation(x); }
 
-#define WARPCC_BINARY(name, implementation)                                   \
+#define WARPCC_BINARY(name, implementation)                                    \
     float name##f(float x, float y) { return __warpcc::implementation(x, y); } \
     double name(double x, double y) { return __warpcc::implementation(x, y); }

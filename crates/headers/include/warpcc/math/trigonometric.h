@@ -211,12 +211,12 @@ void sincos(double x, double* sine, double* cosine) {
 
 double tan(double x) { return __warpcc::tangent(x); }
 
-#define WARPCC_HALF_TURNS(T, f)                                      \
-    T sinpi##f(T x) { return __warpcc::sine_of_half_turns(x, 0); }   \
-    T cospi##f(T x) { return __warpcc::sine_of_half_turns(x, 1); }   \
-    void sincospi##f(T x, T* sine, T* cosine) {                      \
-        *sine = __warpcc::sine_of_half_turns(x, 0);                  \
-        *cosine = __warpcc::sine_of_half_turns(x, 1);                \
+#define WARPCC_HALF_TURNS(T, f)                                    \
+    T sinpi##f(T x) { return __warpcc::sine_of_half_turns(x, 0); } \
+    T cospi##f(T x) { return __warpcc::sine_of_half_turns(x, 1); } \
+    void sincospi##f(T x, T* sine, T* cosine) {                    \
+        *sine = __warpcc::sine_of_half_turns(x, 0);                \
+        *cosine = __warpcc::sine_of_half_turns(x, 1);              \
     }
 
 WARPCC_HALF_TURNS(float, f)

@@ -33,10 +33,10 @@ template <class T> struct matrix_element {
     static constexpr int per_storage = 1;
 };
 
-#define WARPCC_MATRIX_ELEMENT(T, Storage, count)             \
-    template <> struct matrix_element<nvcuda::wmma::T> {     \
-        typedef Storage storage;                             \
-        static constexpr int per_storage = count;            \
+#define WARPCC_MATRIX_ELEMENT(T, Storage, count)         \
+    template <> struct matrix_element<nvcuda::wmma::T> { \
+        typedef Storage storage;                         \
+        static constexpr int per_storage = count;        \
     };
 
 WARPCC_MATRIX_ELEMENT(precision::tf32, float, 1)

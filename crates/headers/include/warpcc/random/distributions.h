@@ -57,10 +57,10 @@ float4 curand_uniform4(curandStatePhilox4_32_10* state) {
     return {__warpcc::unit_float(bits.x), __warpcc::unit_float(bits.y), __warpcc::unit_float(bits.z), __warpcc::unit_float(bits.w)};
 }
 
-#define WARPCC_NORMAL_PAIR(State, T, suffix)                             \
-    T##2 curand_normal2##suffix(State* state) {                          \
-        T u = curand_uniform##suffix(state);                             \
-        return __warpcc::box_muller(u, curand_uniform##suffix(state));   \
+#define WARPCC_NORMAL_PAIR(State, T, suffix)                           \
+    T##2 curand_normal2##suffix(State* state) {                        \
+        T u = curand_uniform##suffix(state);                           \
+        return __warpcc::box_muller(u, curand_uniform##suffix(state)); \
     }
 
 WARPCC_NORMAL_PAIR(curandStateXORWOW, float, )
@@ -81,24 +81,24 @@ float4 curand_normal4(curandStatePhilox4_32_10* state) {
 }
 
 // Returns the spare number if its flag says that it is of this kind, and otherwise draws a new pair.
-#define WARPCC_FROM_PAIR(T, suffix, kind, draw)        \
-    if (state->boxmuller_flag##suffix == kind) {       \
-        state->boxmuller_flag##suffix = 0;             \
-        return state->boxmuller_extra##suffix;         \
-    }                                                  \
-    T##2 pair = draw;                                  \
-    state->boxmuller_flag##suffix = kind;              \
-    state->boxmuller_extra##suffix = pair.y;           \
+#define WARPCC_FROM_PAIR(T, suffix, kind, draw)  \
+    if (state->boxmuller_flag##suffix == kind) { \
+        state->boxmuller_flag##suffix = 0;       \
+        return state->boxmuller_extra##suffix;   \
+    }                                            \
+    T##2 pair = draw;                            \
+    state->boxmuller_flag##suffix = kind;        \
+    state->boxmuller_extra##suffix = pair.y;     \
     return pair.x;
 
-#define WARPCC_PSEUDO_RANDOM_IN(State, T, suffix)                                                         \
+#define WARPCC_PSEUDO_RANDOM_IN(State, T, suffix)                                                           \
     T curand_normal##suffix(State* state) { WARPCC_FROM_PAIR(T, suffix, 1, curand_normal2##suffix(state)) } \
-    T##2 curand_log_normal2##suffix(State* state, T mean, T deviation) {                                  \
-        T##2 normal = curand_normal2##suffix(state);                                                      \
-        return {exp(mean + deviation * normal.x), exp(mean + deviation * normal.y)};                      \
-    }                                                                                                     \
-    T curand_log_normal##suffix(State* state, T mean, T deviation) {                                      \
-        WARPCC_FROM_PAIR(T, suffix, 2, curand_log_normal2##suffix(state, mean, deviation))                \
+    T##2 curand_log_normal2##suffix(State* state, T mean, T deviation) {                                    \
+        T##2 normal = curand_normal2##suffix(state);                                                        \
+        return {exp(mean + deviation * normal.x), exp(mean + deviation * normal.y)};                        \
+    }                                                                                                       \
+    T curand_log_normal##suffix(State* state, T mean, T deviation) {                                        \
+        WARPCC_FROM_PAIR(T, suffix, 2, curand_log_normal2##suffix(state, mean, deviation))                  \
     }
 
 #define WARPCC_PSEUDO_RANDOM(State) WARPCC_PSEUDO_RANDOM_IN(State, float, ) WARPCC_PSEUDO_RANDOM_IN(State, double, _double)

@@ -53,35 +53,35 @@ constexpr decltype(auto) apply(Function& function, Tuple& tuple, std::integer_se
 }
 
 // The class, and the functions that make one, for the current namespace.
-#define WARPCC_TUPLE(layout)                                                                                      \
-    template <class... Types> struct tuple : __warpcc::layout<Types...> {                                         \
-        typedef __warpcc::layout<Types...> Fields;                                                                \
-                                                                                                                  \
-        constexpr tuple() {}                                                                                      \
-        template <class Void = void, class = ::std::enable_if_t<sizeof...(Types) != 0, Void>>                     \
-        constexpr tuple(const Types&... values)                                                                   \
-            : Fields(::std::true_type(), __warpcc::fields_in_order<const Types&...>(0, values...)) {}             \
-        template <class... Others> constexpr tuple(const tuple<Others...>& other) : Fields(::std::true_type(), other) {} \
-                                                                                                                  \
-        template <class... Others> constexpr tuple& operator=(const tuple<Others...>& other) {                    \
-            this->__assign(other);                                                                                \
-            return *this;                                                                                         \
-        }                                                                                                         \
-        template <class T1, class T2> constexpr tuple& operator=(const ::std::pair<T1, T2>& other) {              \
-            return *this = tuple<T1, T2>(other.first, other.second);                                              \
-        }                                                                                                         \
-                                                                                                                  \
-        friend constexpr bool operator==(const tuple& a, const tuple& b) { return a.__equals(b); }                \
-        friend constexpr bool operator!=(const tuple& a, const tuple& b) { return !a.__equals(b); }               \
-    };                                                                                                            \
+#define WARPCC_TUPLE(layout)                                                                                               \
+    template <class... Types> struct tuple : __warpcc::layout<Types...> {                                                  \
+        typedef __warpcc::layout<Types...> Fields;                                                                         \
+                                                                                                                           \
+        constexpr tuple() {}                                                                                               \
+        template <class Void = void, class = ::std::enable_if_t<sizeof...(Types) != 0, Void>>                              \
+        constexpr tuple(const Types&... values)                                                                            \
+            : Fields(::std::true_type(), __warpcc::fields_in_order<const Types&...>(0, values...)) {}                      \
+        template <class... Others> constexpr tuple(const tuple<Others...>& other) : Fields(::std::true_type(), other) {}   \
+                                                                                                                           \
+        template <class... Others> constexpr tuple& operator=(const tuple<Others...>& other) {                             \
+            this->__assign(other);                                                                                         \
+            return *this;                                                                                                  \
+        }                                                                                                                  \
+        template <class T1, class T2> constexpr tuple& operator=(const ::std::pair<T1, T2>& other) {                       \
+            return *this = tuple<T1, T2>(other.first, other.second);                                                       \
+        }                                                                                                                  \
+                                                                                                                           \
+        friend constexpr bool operator==(const tuple& a, const tuple& b) { return a.__equals(b); }                         \
+        friend constexpr bool operator!=(const tuple& a, const tuple& b) { return !a.__equals(b); }                        \
+    };                                                                                                                     \
     template <class... Types> constexpr tuple<Types...> make_tuple(Types... values) { return tuple<Types...>(values...); } \
     template <class... Types> constexpr tuple<Types&...> tie(Types&... places) { return tuple<Types&...>(places...); }
 
 // What namespace std needs to know of the class.
-#define WARPCC_TUPLE_ACCESS(Tuple)                                                                                \
+#define WARPCC_TUPLE_ACCESS(Tuple)                                                                                 \
     template <class... Types> struct tuple_size<Tuple<Types...>> : integral_constant<size_t, sizeof...(Types)> {}; \
-    template <size_t index, class... Types> struct tuple_element<index, Tuple<Types...>> {                        \
-        typedef __warpcc::field_type<index, Tuple<Types...>> type;                                                \
+    template <size_t index, class... Types> struct tuple_element<index, Tuple<Types...>> {                         \
+        typedef __warpcc::field_type<index, Tuple<Types...>> type;                                                 \
     };
 
 namespace std {
