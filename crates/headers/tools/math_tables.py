@@ -191,7 +191,8 @@ def gamma() -> list[Polynomial]:
     ]
 
 
-BESSEL_PIECES = {
+# The start of each interval, a guess at its zero, and its end.
+BESSEL_PIECES: dict[str, list[tuple[float, float, float]]] = {
     "j0": [(0, 2.4, 4), (4, 5.5, 7), (7, 8.7, 8)],
     "j1": [(2, 3.8, 5.5), (5.5, 7, 8)],
     "y0": [(0.5, 0.9, 1.5), (1.5, 4, 5.5), (5.5, 7.1, 8)],

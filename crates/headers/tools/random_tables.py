@@ -19,7 +19,7 @@ def step(state: int) -> int:
 
 
 def characteristic_polynomial() -> int:
-    """The first linear relation among successive states. The period is full, so any start serves."""
+    """The first linear relation among successive states. With a full period, any start serves."""
     basis: dict[int, tuple[int, int]] = {}
     state = 1
     while True:

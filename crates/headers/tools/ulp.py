@@ -142,7 +142,7 @@ class Bench:
         """The results for the `count` pairs in pairs.npy."""
         shape = f"<<<{-(-count // BLOCK)}, {BLOCK}>>>"
         launch = f"measure_{name}{shape}({count}, @pairs.npy, f{kind.bits}[{count}])"
-        options = ["--launch", launch, f"--approx={end}", "--save", "2=out.npy"]
+        options = ["--launch", launch, f"--approx={end}", "--no-check", "--save", "2=out.npy"]
         command = [self.warpcc, "run", str(ptx), *options]
         subprocess.run(command, check=True, cwd=self.folder, stdout=subprocess.DEVNULL)
         data = (self.folder / "out.npy").read_bytes()[-count * kind.bits // 8 :]
@@ -157,13 +157,14 @@ class Bench:
         write_npy(self.folder / "pairs.npy", kind, [each for pair in pairs for each in pair])
         name, errors = function.name + kind.suffix, []
         for ptx in files:
-            worst, *where = max(
+            results = [self.run(ptx, name, kind, len(pairs), end) for end in ("low", "high")]
+            suspects = (
                 (error(function, kind, got, want), pair, got, want)
-                for end in ("low", "high")
-                for pair, got, want in zip(
-                    pairs, self.run(ptx, name, kind, len(pairs), end), wanted, strict=True
-                )
+                for each in results
+                for pair, got, want in zip(pairs, each, wanted, strict=True)
+                if got != want or got == 0
             )
+            worst, *where = max(suspects, default=(0.0, (0.0, 0.0), 0.0, 0.0))
             if worst > function.bounds[FORMATS.index(kind)]:
                 print("{}: {}{} is {}, not {}".format(ptx.stem, name, *where), file=sys.stderr)
             errors.append(worst)
