@@ -40,9 +40,13 @@ pub(crate) fn unsupported<T>(span: Span, feature: &str) -> Checked<T> {
 
 /// `error` with a note added.
 pub(crate) fn noted(
-    error: Box<Diagnostic>,
+    mut error: Box<Diagnostic>,
     span: Span,
     note: impl Into<String>,
 ) -> Box<Diagnostic> {
-    Box::new(error.with_note(span, note))
+    error.notes.push(warpcc_source::Note {
+        span,
+        message: note.into(),
+    });
+    error
 }

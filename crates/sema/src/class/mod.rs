@@ -8,6 +8,7 @@ mod constructor;
 mod members;
 mod properties;
 mod special;
+mod synthesize;
 
 use warpcc_preprocess::TokenKind;
 use warpcc_source::Keyword;

@@ -178,7 +178,9 @@ impl Sema<'_> {
                 let object = self
                     .types()
                     .class(referent)
-                    .map_or(Ok(object.clone()), |base| self.to_base(object, base))?;
+                    .map_or(Ok(object.clone()), |base| {
+                        self.convert_to_base(object, base)
+                    })?;
                 return Ok(self.retyped(object, referent));
             }
         }

@@ -180,7 +180,7 @@ impl Sema<'_> {
         Expr::new(ExprKind::Convert(conversion, expr), ty, category, span)
     }
 
-    pub(crate) fn to_direct_base(&mut self, expr: Expr, base: ClassId) -> Expr {
+    pub(crate) fn convert_to_direct_base(&mut self, expr: Expr, base: ClassId) -> Expr {
         let derived = self.class_behind(&expr).expect("only classes have bases");
         self.step_to(expr, Conversion::ToBase { derived, base }, base)
     }
@@ -213,20 +213,20 @@ impl Sema<'_> {
     }
 
     /// Converts a glvalue or a pointer to `base`, which may be its own class.
-    pub(crate) fn to_base(&mut self, expr: Expr, base: ClassId) -> Checked<Expr> {
+    pub(crate) fn convert_to_base(&mut self, expr: Expr, base: ClassId) -> Checked<Expr> {
         match self.class_behind(&expr) {
             Some(derived) if derived != base => {
                 let path = self.unique_base_path(derived, base, expr.span)?;
                 Ok(path
                     .into_iter()
-                    .fold(expr, |expr, next| self.to_direct_base(expr, next)))
+                    .fold(expr, |expr, next| self.convert_to_direct_base(expr, next)))
             }
             _ => Ok(expr),
         }
     }
 
     /// Converts a glvalue or a pointer to a class that derives from its own.
-    pub(crate) fn to_derived(&mut self, mut expr: Expr, target: ClassId) -> Checked<Expr> {
+    pub(crate) fn convert_to_derived(&mut self, mut expr: Expr, target: ClassId) -> Checked<Expr> {
         let Some(own) = self.class_behind(&expr) else {
             return Ok(expr);
         };
@@ -250,13 +250,13 @@ impl Sema<'_> {
     }
 
     /// `expr` as the condition of an `if`, or an operand of `&&`.
-    pub(crate) fn to_condition(&mut self, expr: Expr) -> Checked<Expr> {
+    pub(crate) fn convert_to_condition(&mut self, expr: Expr) -> Checked<Expr> {
         let span = expr.span;
         self.initialize(Type::BOOL, Initializer::Direct(vec![expr.into()]), span)
     }
 
     /// The value of an expression where any integer or enumeration will do.
-    pub(crate) fn to_integral(&mut self, expr: Expr) -> Checked<Expr> {
+    pub(crate) fn convert_to_integral(&mut self, expr: Expr) -> Checked<Expr> {
         let targets = self.conversion_targets(&expr);
         match targets
             .into_iter()
@@ -280,7 +280,7 @@ impl Sema<'_> {
     }
 
     pub(crate) fn integer_value(&mut self, expr: Expr) -> Checked<i128> {
-        let integral = self.to_integral(expr)?;
+        let integral = self.convert_to_integral(expr)?;
         let value = self.evaluate(integral)?;
         match *value.kind {
             ExprKind::Integer(value) => Ok(value),
@@ -299,7 +299,7 @@ impl Sema<'_> {
     pub(crate) fn constant_condition(&mut self, written: &ast::Expr) -> Checked<bool> {
         self.unevaluated(|sema| {
             let value = sema.check_expr(written)?;
-            let condition = sema.to_condition(value)?;
+            let condition = sema.convert_to_condition(value)?;
             Ok(sema.integer_value(condition)? != 0)
         })
     }

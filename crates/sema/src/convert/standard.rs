@@ -236,8 +236,12 @@ impl Sema<'_> {
             return Ok(self.retyped(pointer, target));
         };
         let adjusted = match self.types().class(to) {
-            Some(class) if self.is_derived_from(from, to) => self.to_base(pointer, class)?,
-            Some(class) if self.is_derived_from(to, from) => self.to_derived(pointer, class)?,
+            Some(class) if self.is_derived_from(from, to) => {
+                self.convert_to_base(pointer, class)?
+            }
+            Some(class) if self.is_derived_from(to, from) => {
+                self.convert_to_derived(pointer, class)?
+            }
             _ => pointer,
         };
         Ok(self.retyped(adjusted, target))

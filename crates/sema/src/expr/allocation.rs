@@ -34,7 +34,7 @@ impl Sema<'_> {
             ));
         };
         let count = self.check_expr(count)?;
-        let count = self.to_integral(count)?;
+        let count = self.convert_to_integral(count)?;
         let mut statements = Vec::new();
         let is_listed = !initializer.operands().is_empty();
         let length = if is_listed {
@@ -244,7 +244,7 @@ impl Sema<'_> {
         let index = self.hidden_variable(Type::AUTO, count.into(), &mut deletion)?;
         let condition = self
             .unary(ast::UnaryOp::PostDecrement, index.clone(), span)
-            .and_then(|it| self.to_condition(it))?;
+            .and_then(|it| self.convert_to_condition(it))?;
         let element = self.subscript(first.clone(), index.into(), span)?;
         let body = statement(StmtKind::Expr(self.call_function(
             destructor,
@@ -270,7 +270,7 @@ impl Sema<'_> {
         )?)));
         let then = Box::new(statement(StmtKind::Block(deletion)));
         statements.push(statement(StmtKind::If {
-            condition: self.to_condition(first)?,
+            condition: self.convert_to_condition(first)?,
             then,
             otherwise: None,
         }));

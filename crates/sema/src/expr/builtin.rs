@@ -147,7 +147,7 @@ impl Sema<'_> {
             .pointer_to(Type::CHAR.with(Qualifiers::CONST));
         let mut arguments = vec![self.copy_initialize(format_type, format)?];
         for operand in values {
-            let value = self.to_value(operand)?;
+            let value = self.value_of(operand)?;
             arguments.push(self.promote_variadic(value)?);
         }
         Ok(builtin(Builtin::Printf, arguments, Type::INT, span))

@@ -88,7 +88,7 @@ impl Sema<'_> {
         span: Span,
     ) -> Checked<Expr> {
         let Operand::Overloads(overloads) = callee else {
-            let callee = self.to_value(callee)?;
+            let callee = self.value_of(callee)?;
             return self.call_value(callee, arguments, span);
         };
         if !overloads.is_open {
@@ -269,7 +269,7 @@ impl Sema<'_> {
             self.require_complete(self.program[class].ty, span)?;
         }
         let object = self.materialize(object)?;
-        let object = self.to_base(object, class)?;
+        let object = self.convert_to_base(object, class)?;
         match self.trivial_member(function) {
             Some(SpecialMember::Destructor) => self.discard(object),
             Some(_) => self.trivial_assignment(object, call.arguments.swap_remove(0), span),
@@ -329,7 +329,7 @@ impl Sema<'_> {
                     signature.parameters.len()
                 );
             }
-            let value = self.to_value(extra)?;
+            let value = self.value_of(extra)?;
             call.arguments.push(self.promote_variadic(value)?);
         }
         Ok(call)

@@ -74,7 +74,7 @@ impl Sema<'_> {
     fn cast(&mut self, kind: CastKind, ty: Type, operand: &Operand, span: Span) -> Checked<Expr> {
         let value = match operand {
             Operand::Overloads(overloads) => self.resolve_for_type(overloads, ty)?,
-            _ => self.to_value(operand)?,
+            _ => self.value_of(operand)?,
         };
         // Whatever it was, host code now knows its type.
         if self.cx.is_host && (self.types().is_unknown(value.ty) || self.types().is_unknown(ty)) {
@@ -184,8 +184,8 @@ impl Sema<'_> {
                 && self.bit_field_width(&value).is_none()
             {
                 return Ok(Some(match self.types().class(to) {
-                    Some(class) if is_downward => self.to_derived(value, class)?,
-                    Some(class) => self.to_base(value, class)?,
+                    Some(class) if is_downward => self.convert_to_derived(value, class)?,
+                    Some(class) => self.convert_to_base(value, class)?,
                     None => value,
                 }));
             }

@@ -38,7 +38,7 @@ impl Sema<'_> {
         otherwise: Expr,
         span: Span,
     ) -> Checked<Expr> {
-        let condition = self.to_condition(condition)?;
+        let condition = self.convert_to_condition(condition)?;
         let (then, otherwise) = self.reconcile_classes(then, otherwise)?;
         let is_same_type = then.ty.unqualified() == otherwise.ty.unqualified();
         let has_bit_field = self

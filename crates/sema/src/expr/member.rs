@@ -203,7 +203,7 @@ impl Sema<'_> {
             Some(outer) if self.types().class(object.ty) != Some(class) => {
                 self.field_of(object, outer, span)?
             }
-            _ => self.to_base(object, class)?,
+            _ => self.convert_to_base(object, class)?,
         };
         let inherited = object.ty.qualifiers().cv().without(if is_mutable {
             Qualifiers::CONST
@@ -273,7 +273,7 @@ impl Sema<'_> {
             fail!(object.span, "`{}` is not a class", self.show(object.ty));
         };
         let object = self.materialize(object)?;
-        Ok((self.to_base(object, class)?, pointer, member))
+        Ok((self.convert_to_base(object, class)?, pointer, member))
     }
 
     /// `object.*pointer` for a data member.

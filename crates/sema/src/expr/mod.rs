@@ -4,6 +4,7 @@ mod allocation;
 mod assign;
 mod builtin;
 mod call;
+mod capture;
 mod cast;
 mod conditional;
 mod lambda;
@@ -17,7 +18,7 @@ mod query;
 use ast::ExprKind as Written;
 use smallvec::SmallVec;
 
-pub(crate) use lambda::Closure;
+pub(crate) use capture::Closure;
 
 use crate::prelude::*;
 use crate::template::WrittenArgument;
@@ -118,7 +119,7 @@ impl Sema<'_> {
         match self.check_operand(written)? {
             Operand::Value(value) => Ok(value),
             other => {
-                let value = self.to_value(&other);
+                let value = self.value_of(&other);
                 self.recover(value, written.span, Expr::unknown)
             }
         }
@@ -167,7 +168,7 @@ impl Sema<'_> {
         Ok(operands)
     }
 
-    pub(crate) fn to_value(&mut self, operand: &Operand) -> Checked<Expr> {
+    pub(crate) fn value_of(&mut self, operand: &Operand) -> Checked<Expr> {
         match operand {
             Operand::Value(value) => Ok(value.clone()),
             Operand::Overloads(overloads) => self.resolve_alone(overloads),

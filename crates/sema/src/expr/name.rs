@@ -97,7 +97,7 @@ impl Sema<'_> {
                     && let Some(base) = self.types().class(ty) =>
             {
                 let object = self.materialize(object)?;
-                self.to_base(object, base)
+                self.convert_to_base(object, base)
             }
             _ => Ok(object),
         }
@@ -482,7 +482,7 @@ impl Sema<'_> {
             }
             .into()),
             operand => {
-                let object = self.to_value(&operand)?;
+                let object = self.value_of(&operand)?;
                 self.unary(ast::UnaryOp::AddressOf, object, span)
                     .map(Operand::Value)
             }

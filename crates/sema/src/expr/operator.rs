@@ -94,7 +94,7 @@ impl Sema<'_> {
             }
             Prefix::Not => {
                 return Ok(Expr::prvalue(
-                    ExprKind::Unary(UnaryOp::Not, self.to_condition(operand)?),
+                    ExprKind::Unary(UnaryOp::Not, self.convert_to_condition(operand)?),
                     Type::BOOL,
                     span,
                 ));
@@ -149,12 +149,18 @@ impl Sema<'_> {
             (_, Some(operation), _) => self.arithmetic(operation, left, right, span)?,
             (_, _, Some(comparison)) => self.compare(comparison, left, right, span)?,
             (Op::LogicalAnd, ..) => Some(Expr::prvalue(
-                ExprKind::And(self.to_condition(left)?, self.to_condition(right)?),
+                ExprKind::And(
+                    self.convert_to_condition(left)?,
+                    self.convert_to_condition(right)?,
+                ),
                 Type::BOOL,
                 span,
             )),
             (Op::LogicalOr, ..) => Some(Expr::prvalue(
-                ExprKind::Or(self.to_condition(left)?, self.to_condition(right)?),
+                ExprKind::Or(
+                    self.convert_to_condition(left)?,
+                    self.convert_to_condition(right)?,
+                ),
                 Type::BOOL,
                 span,
             )),

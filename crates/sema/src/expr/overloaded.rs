@@ -215,7 +215,7 @@ impl Sema<'_> {
             None if let Some(target) = self.converted_target(spelling, &operands[0]) => {
                 let rest = operands[1..]
                     .iter()
-                    .map(|operand| self.to_value(operand))
+                    .map(|operand| self.value_of(operand))
                     .collect::<Checked<Vec<_>>>()?;
                 return Ok(Resolved::Builtin([vec![target], rest].concat()));
             }
@@ -224,7 +224,7 @@ impl Sema<'_> {
             {
                 return operands
                     .iter()
-                    .map(|operand| self.to_value(operand))
+                    .map(|operand| self.value_of(operand))
                     .collect::<Checked<_>>()
                     .map(Resolved::Builtin);
             }

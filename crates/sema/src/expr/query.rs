@@ -83,7 +83,7 @@ impl Sema<'_> {
                         &ast::Name::simple(*name),
                         span,
                     )?;
-                    let member = self.to_value(&member)?;
+                    let member = self.value_of(&member)?;
                     (
                         member.ty,
                         self.offset_within(&member)
@@ -199,7 +199,7 @@ impl Sema<'_> {
             }
             (IsAssignable | IsTriviallyAssignable | IsNothrowAssignable, &[source]) => {
                 let (target, source) = (self.declval(subject, span), self.declval(source, span));
-                self.to_value(&target)
+                self.value_of(&target)
                     .and_then(|target| self.assignment(None, target, source, span))
                     .is_ok_and(|done| self.qualifies(question, &done))
             }

@@ -25,7 +25,7 @@ impl Sema<'_> {
                     let body = sema.check_loop_body(&written.body);
                     let condition = sema
                         .check_expr(condition)
-                        .and_then(|value| sema.to_condition(value));
+                        .and_then(|value| sema.convert_to_condition(value));
                     Loop {
                         condition: Some(sema.or_unknown(condition)),
                         tests_first: false,
@@ -171,7 +171,7 @@ impl Sema<'_> {
         let test = self.binary(ast::BinaryOp::NotEqual, position.clone(), last, span)?;
         let step = self.unary(ast::UnaryOp::PreIncrement, position.clone(), span)?;
         Ok([
-            self.to_condition(test)?,
+            self.convert_to_condition(test)?,
             self.discard(step)?,
             self.unary(ast::UnaryOp::Dereference, position, span)?,
         ])

@@ -199,7 +199,7 @@ impl Sema<'_> {
     fn check_condition(&mut self, written: &ast::Condition, before: &mut Vec<Stmt>) -> Expr {
         let condition = self
             .condition_value(written, before)
-            .and_then(|value| self.to_condition(value));
+            .and_then(|value| self.convert_to_condition(value));
         self.or_unknown(condition)
     }
 
@@ -207,7 +207,7 @@ impl Sema<'_> {
         if written.is_constexpr {
             let value =
                 self.unevaluated(|sema| sema.condition_value(&written.condition, before))?;
-            let condition = self.to_condition(value)?;
+            let condition = self.convert_to_condition(value)?;
             let (mut taken, mut discarded) = (Some(&written.then), written.otherwise.as_ref());
             if self.integer_value(condition)? == 0 {
                 std::mem::swap(&mut taken, &mut discarded);

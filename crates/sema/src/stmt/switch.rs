@@ -24,7 +24,7 @@ impl Sema<'_> {
         let value = self
             .condition_value(&written.condition, before)
             .and_then(|value| {
-                let value = self.to_integral(value)?;
+                let value = self.convert_to_integral(value)?;
                 let ty = self
                     .types()
                     .enumeration(value.ty)
