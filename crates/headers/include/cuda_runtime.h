@@ -45,6 +45,7 @@
 #include <warpcc/device/dropped.h>
 #include <warpcc/device/integer.h>
 #include <warpcc/device/memory.h>
+#include <warpcc/device/ordered_atomics.h>
 #include <warpcc/device/rounded_arithmetic.h>
 #include <warpcc/device/simd.h>
 #include <warpcc/device/surfaces.h>

@@ -142,7 +142,15 @@ class Bench:
         """The results for the `count` pairs in pairs.npy."""
         shape = f"<<<{-(-count // BLOCK)}, {BLOCK}>>>"
         launch = f"measure_{name}{shape}({count}, @pairs.npy, f{kind.bits}[{count}])"
-        options = ["--launch", launch, f"--approx={end}", "--no-check", "--save", "2=out.npy"]
+        options = [
+            "--launch",
+            launch,
+            f"--approx={end}",
+            "--no-check=races",
+            "--no-check=unset",
+            "--save",
+            "2=out.npy",
+        ]
         command = [self.warpcc, "run", str(ptx), *options]
         subprocess.run(command, check=True, cwd=self.folder, stdout=subprocess.DEVNULL)
         data = (self.folder / "out.npy").read_bytes()[-count * kind.bits // 8 :]
@@ -199,7 +207,8 @@ def main() -> int:
             print(rows[-1], flush=True)
     if options.write:
         table = re.compile(r"^\| function \| float \|.*\n(\|.*\n)*", re.MULTILINE)
-        DOCUMENT.write_text(table.sub("\n".join(rows) + "\n", DOCUMENT.read_text()))
+        text = table.sub("\n".join(rows) + "\n", DOCUMENT.read_text())
+        DOCUMENT.write_text(re.sub(r"[\d,]+(?= random arguments)", f"{options.count:,}", text))
     return int(failed)
 
 

@@ -1,0 +1,3 @@
+// thrust::pair comes with its tuple.
+#pragma once
+#include <thrust/tuple.h>
