@@ -24,3 +24,10 @@ void run(std::vector<float>& values, const std::vector<double*>& pointers) {
 
 template <class Iterator> void by_traits(Iterator) { take<<<1, 1>>>(typename std::iterator_traits<Iterator>::value_type()); }
 template void by_traits(const unsigned*);
+
+struct Scene {
+    std::vector<float> weights;
+    std::shared_ptr<int> owner;
+    int* count;
+};
+__global__ void draw(Scene scene, std::vector<int>* unused) { *scene.count = 1; }

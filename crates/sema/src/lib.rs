@@ -119,6 +119,7 @@ pub struct Sema<'a> {
     used_by_host: device::HostUses,
     /// The functions that host code has used and that have not been looked at yet.
     host_uses: Vec<FunctionId>,
+    relevance: host::Relevance,
 
     // What went wrong.
     host_log: host::HostLog,
@@ -184,6 +185,7 @@ impl<'a> Sema<'a> {
             explicit_instances: Default::default(),
             used_by_host: Default::default(),
             host_uses: Default::default(),
+            relevance: Default::default(),
             host_log: Default::default(),
             reported: Default::default(),
             exceeded_limit: None,

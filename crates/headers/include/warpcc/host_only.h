@@ -1,9 +1,9 @@
-// Marks a class that exists only to give host expressions their types, so that a launch such as
-// `kernel<<<1, 32>>>(values.data())` can deduce its template arguments. Device code cannot use the
-// class, and in host code a member that is not declared here is simply unknown.
+// Parts for sketches of host classes. They give host expressions their types, so that a launch such
+// as `kernel<<<1, 32>>>(values.data())` can deduce its template arguments.
 #pragma once
 #include <stddef.h>
 
+// For a class whose layout we do not know: device code cannot use it, nor a class that holds it.
 #define WARPCC_HOST_ONLY __attribute__((unavailable("exists only on the host")))
 
 // What vectors of every kind have, apart from access to their elements.
@@ -31,6 +31,12 @@
     __host__ __warpcc::iterator<const T> end() const;
 
 namespace __warpcc {
+// The data of a sketch. In its usual form, each is this many pointers in every standard library.
+template <int pointers, bool is_usual_form> struct WARPCC_HOST_ONLY storage {};
+template <int pointers> struct storage<pointers, true> {
+    void* words[pointers];
+};
+
 template <class T> struct WARPCC_HOST_ONLY iterator {
     __host__ T& operator*() const;
     __host__ T* operator->() const;

@@ -87,10 +87,19 @@ fn thrust_is_warned_of_once() {
 }
 
 #[test]
-fn device_code_cannot_use_a_host_container() {
-    let source = "#include <vector>\nstruct Mesh { std::vector<int> faces; int count; };\n\
-                  __global__ void draw(Mesh* mesh) { mesh->count = 0; }";
-    check_error(source, "exists only on the host");
+fn a_host_container_has_its_real_size_or_is_refused() {
+    let mesh = |member: &str| {
+        format!(
+            "#include <memory>\n#include <vector>\nstruct Mesh {{ {member}; long count; }};
+             __global__ void draw(Mesh* mesh) {{ mesh->count = 0; static_assert(sizeof(Mesh) == 32); }}"
+        )
+    };
+    lower(&mesh("std::vector<int> faces"), &linux());
+    lower(
+        &mesh("std::shared_ptr<int> a; std::unique_ptr<int[]> b"),
+        &linux(),
+    );
+    check_error(&mesh("std::vector<bool> flags"), "exists only on the host");
 }
 
 #[test]

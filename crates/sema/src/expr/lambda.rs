@@ -57,6 +57,7 @@ impl Sema<'_> {
                 .iter()
                 .any(crate::template::is_auto_parameter);
         if is_generic {
+            self.note_generic_lambda(&lambda.body);
             self.declare_template_with(&lambda.template_parameters, syntax)?;
         } else {
             self.declare_function(syntax, Type::AUTO)?;

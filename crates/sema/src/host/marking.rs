@@ -13,6 +13,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 use warpcc_preprocess::{Token, TokenKind};
 
+use super::relevance::holds_any;
 use crate::declare::FunctionSyntax;
 use crate::prelude::*;
 
@@ -37,7 +38,7 @@ pub(super) struct Marks {
     uses_by_position: Vec<Use>,
     uses_by_span: Vec<Use>,
     /// The position in the file of each mention of a marked name, in order.
-    mentions: Vec<usize>,
+    pub mentions: Vec<usize>,
     /// The position from which a marked template can be used without being named.
     hidden_from: Option<usize>,
 }
@@ -149,14 +150,9 @@ impl Marks {
 
     /// Whether the function defined by `syntax` has to be checked.
     pub fn concern(&self, syntax: &FunctionSyntax) -> bool {
-        bodies(syntax).any(|tokens| {
-            let range = tokens.indices();
-            let next = self.mentions.get(
-                self.mentions
-                    .partition_point(|&position| position < range.start),
-            );
-            next.is_some_and(|next| range.contains(next))
-                || self.hidden_from.is_some_and(|start| start < range.end)
+        bodies(syntax).map(TokenRange::indices).any(|range| {
+            self.hidden_from.is_some_and(|start| start < range.end)
+                || holds_any(range, &self.mentions)
         })
     }
 

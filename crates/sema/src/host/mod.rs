@@ -12,7 +12,7 @@
 //! 1. [`marking`] finds, from tokens alone, the functions that can lead to a kernel template.
 //! 2. The checker runs over those, and over each template instance that they use. In this mode
 //!    whatever it cannot understand has the *unknown* type, and only a kernel's template argument
-//!    minds that.
+//!    minds that. Statements without [`relevance`] are passed over.
 //! 3. [`missed`] makes sure that no launch was lost in a statement that had to be skipped.
 //!
 //! A file without kernel templates, which is most files, has no host code read at all.
@@ -20,12 +20,14 @@
 mod log;
 mod marking;
 mod missed;
+mod relevance;
 
 use warpcc_source::FileOrigin;
 
 use crate::prelude::*;
 pub(crate) use log::HostLog;
 use marking::Marks;
+pub(crate) use relevance::Relevance;
 
 impl Sema<'_> {
     /// Instantiates the kernel templates that the command line and the host code of `file` use,
@@ -51,6 +53,8 @@ impl Sema<'_> {
             for variable in self.host_variables() {
                 self.check_host_initializer(variable);
             }
+        } else {
+            self.relevance = Relevance(Some(marks.mentions.clone()));
         }
         self.settle_host_log(&marks);
         // Checking one thing may use another, or define one: the members of a local class.

@@ -66,12 +66,23 @@ impl<'a> Mangler<'a> {
             (Entity::Template(template), _) => {
                 self.substitutable(Component::Template(template), spell)
             }
+            (_, Some(instance)) if self.is_std_allocator(instance.template) => {
+                self.push("Sa");
+                self.template_arguments(&instance.arguments);
+            }
             (_, Some(instance)) => {
                 self.substitutable(Component::Template(instance.template), spell);
                 self.template_arguments(&instance.arguments);
             }
             (_, None) => spell(self),
         }
+    }
+
+    /// `std::allocator` has an abbreviation, which is no candidate for substitution.
+    fn is_std_allocator(&self, template: TemplateId) -> bool {
+        let template = &self.program[template];
+        matches!(template.parent, Parent::Namespace(id) if self.is_std(id))
+            && matches!(template.name, Name::Identifier(name) if &self.names[name] == "allocator")
     }
 
     pub(super) fn prefix(&mut self, scope: Parent) {

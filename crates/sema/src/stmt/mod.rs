@@ -29,8 +29,15 @@ impl Sema<'_> {
     fn check_statements(&mut self, mut tokens: TokenRange) -> Vec<Stmt> {
         let mut statements = Vec::new();
         let mut bookmark = self.begin_logging(&tokens);
-        while let Some(parsed) = tokens.next_statement(self) {
+        let mut start = tokens.indices().start;
+        while !self.is_irrelevant(tokens.indices())
+            && let Some(parsed) = tokens.next_statement(self)
+        {
+            let own_tokens = std::mem::replace(&mut start, tokens.indices().start)..start;
             match parsed {
+                Ok(written)
+                    if !matches!(written.kind, Written::Declaration(_))
+                        && self.is_irrelevant(own_tokens) => {}
                 Ok(written) => self.check_statement(&written, &mut statements),
                 Err(malformed) => {
                     self.declaration_is_malformed(&malformed);
@@ -244,7 +251,12 @@ impl Sema<'_> {
                 "a statement expression can be used only inside a function"
             );
         }
+        // Its last statement gives it a type, so from here on none is passed over.
+        if self.cx.is_host {
+            self.relevance = Default::default();
+        }
         let mut statements = self.in_new_block(|sema| sema.check_statements(tokens.clone()));
+
         let last = match statements.last().map(|last| &last.kind) {
             Some(StmtKind::Expr(effects))
                 if let ExprKind::Convert(Conversion::Discard, value) = &*effects.kind =>
