@@ -189,18 +189,20 @@ impl Combiner<'_> {
             BitField::sources_of(self.func, value)
                 .filter(|field| field.shift == 0 && self.func.ty(field.source) == self.ty())
         };
-        let (one, other) = in_place(left).find_map(|one| {
-            Some((
-                one,
-                in_place(right).find(|other| other.source == one.source)?,
-            ))
-        })?;
-        self.turn_into_with(
-            Op::AND,
-            one.source,
-            self.int((one.mask | other.mask) as i128),
-            Flags::NONE,
-        )
+        let joined = |value| {
+            in_place(value).find_map(|one| {
+                let other = in_place(right).find(|other| other.source == one.source)?;
+                Some((one.source, (one.mask | other.mask) as i128))
+            })
+        };
+        if let Some((source, mask)) = joined(left) {
+            return self.turn_into_with(Op::AND, source, self.int(mask), Flags::NONE);
+        }
+        // (a | field) | field, where `a` is a field that has changed
+        let (changed, kept) = binary(self.func, left, Op::OR).filter(|_| self.is_private(left))?;
+        let (source, mask) = joined(kept)?;
+        let fields = self.binary_with(Op::AND, source, mask);
+        self.turn_into(Op::OR, &[changed, fields], self.shared_flags(left))
     }
 
     /// `x << n | x >> (32 - n)` is one funnel shift.

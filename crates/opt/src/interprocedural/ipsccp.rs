@@ -130,10 +130,10 @@ impl Propagation<'_> {
                     }
                 }
                 (Op::Return, &[result]) => {
-                    if self.boundaries[func.id()]
-                        .as_mut()
-                        .is_some_and(|own| own.result.include(solution.of(func, result)))
-                    {
+                    let own = self.boundaries[func.id()].as_mut();
+                    let has_moved =
+                        own.is_some_and(|own| own.result.include(solution.of(func, result)));
+                    if has_moved {
                         self.revisit_callers(func.id());
                     }
                 }

@@ -25,7 +25,7 @@ pub(super) const STANDARD: &str = "
     infer-address-spaces
 
     # Value numbering 1. Ranges come next, once a test and its repeat name the same values.
-    gvn, memcpyopt, if-changed(dse, sroa)
+    gvn, if-changed(sroa)
     sccp, instcombine, jump-threading, cvp, reassociate
 
     # Value numbering 2 sees through loops, and merges the arms of branches.
@@ -42,6 +42,9 @@ pub(super) const STANDARD: &str = "
         loop-unroll-full, if-changed(simplifycfg, instcombine, sroa, instcombine,
             loop-unroll-full, if-changed(simplifycfg, instcombine, sroa, instcombine)),
         infer-address-spaces)
+
+    # What is still in local memory will stay there. Any earlier, this would split up wide copies.
+    memcpyopt, if-changed(dse, sroa)
 
     # The loops that are left. Rotation comes first, since a body that is sure to run can be hoisted from.
     loop-rotate, licm, if-changed(gvn), indvars, loop-deletion, simple-loop-unswitch, simplifycfg, instcombine

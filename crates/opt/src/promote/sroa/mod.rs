@@ -26,17 +26,16 @@ use warpcc_ir::{Function, Value};
 pub use accesses::explain_why_kept;
 
 pub fn run(func: &mut Function, context: &mut Context) -> Changed {
-    let mut allocas = pointers::allocas(func);
     let mut changed = Changed::Nothing;
     // A promoted variable may have held the address of another, which is then free in its turn.
-    while !allocas.is_empty() {
+    loop {
+        let mut allocas = pointers::allocas(func);
         let mut ready: Vec<Value> = allocas
             .extract_if(.., |alloca| mem2reg::is_promotable(func, *alloca))
             .collect();
         let unblocked = split(func, context, &allocas, &mut ready);
-        allocas.retain(|&alloca| func.is_placed(alloca));
         if ready.is_empty() && !unblocked {
-            break;
+            return changed;
         }
         changed |= Changed::Instructions;
         if !ready.is_empty() {
@@ -44,7 +43,6 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
             changed |= mem2reg::promote(func, context.analyses, &ready);
         }
     }
-    changed
 }
 
 /// Splits what it can, adding the pieces to `ready`. Says whether it changed anything.

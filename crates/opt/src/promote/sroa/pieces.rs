@@ -49,9 +49,14 @@ pub(super) fn plan(func: &Function, mut aggregates: Vec<Aggregate>) -> Plan {
             layouts.fill_gaps(index, export.bytes.clone(), copy_unit(func, export.inst));
         }
     }
+    let finish = |(aggregate, fields): (Aggregate, _)| {
+        let pieces = pair_halves(func, aggregate.alloca, choose_pieces(fields));
+        (aggregate, pieces)
+    };
     aggregates
         .into_iter()
-        .zip(layouts.fields.iter().map(choose_pieces))
+        .zip(&layouts.fields)
+        .map(finish)
         .collect()
 }
 
@@ -223,6 +228,23 @@ fn choose_pieces(fields: &BTreeSet<Field>) -> Vec<Field> {
         }
     }
     pieces
+}
+
+/// A struct of 16-bit fields that is aligned as a word, such as `half2`, is made to be computed with
+/// as words. Split into halves, it would be unpacked and packed again in each iteration of a loop.
+fn pair_halves(func: &Function, alloca: Value, pieces: Vec<Field>) -> Vec<Field> {
+    let is_word_aligned = matches!(func.op(alloca), Op::Alloca { align, .. } if align.bytes() as i64 >= REGISTER_BYTES);
+    let is_pair = |pair: &[Field]| matches!(pair, [low, high] if low.offset % REGISTER_BYTES == 0 && low.end() == high.offset && low.ty.bytes() == 2 && high.ty.bytes() == 2);
+    if !is_word_aligned || !pieces.chunks(2).all(is_pair) {
+        return pieces;
+    }
+    pieces
+        .chunks(2)
+        .map(|pair| Field {
+            ty: Type::I32,
+            ..pair[0]
+        })
+        .collect()
 }
 
 /// An integer is often only a way to move other bytes, and a pointer loses its space as one.

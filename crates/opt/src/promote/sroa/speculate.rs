@@ -6,10 +6,13 @@
 
 use crate::util::pointers;
 use smallvec::SmallVec;
-use warpcc_ir::{Access, Block, Builder, Function, Op, Symbols, Type, Value};
+use warpcc_ir::{Access, Block, Builder, Flags, Function, Int, Op, Symbols, Type, Value};
 
 /// How many instructions are searched for an earlier access, or for a write in the way.
 const SCAN_LIMIT: usize = 64;
+
+/// The most bytes that are copied from a chosen variable by choosing each word.
+const STAGED_COPY_LIMIT: u128 = 64;
 
 /// A load or a store at a constant offset from the merged pointer.
 #[derive(Clone, Copy)]
@@ -22,6 +25,9 @@ struct Through {
 
 /// Rewrites all that uses a phi or a select of pointers and erases it, if that can be done.
 pub(super) fn remove_merge(func: &mut Function, symbols: &Symbols, merge: Value) -> bool {
+    if stage_copies(func, merge) {
+        return true;
+    }
     let Some((accesses, derived)) = func
         .is_placed(merge)
         .then(|| accesses_through(func, merge))
@@ -50,6 +56,32 @@ pub(super) fn remove_merge(func: &mut Function, symbols: &Symbols, merge: Value)
         .rev()
         .for_each(|pointer| func.erase(pointer));
     true
+}
+
+/// Sends each small copy from the merged pointer to outside memory through a new temporary. Splitting
+/// that turns the copy into loads, which can then be dealt with.
+fn stage_copies(func: &mut Function, merge: Value) -> bool {
+    let mut changed = false;
+    for copy in func.users(merge).collect::<Vec<_>>() {
+        let (op @ Op::MemCopy { align, .. }, &[to, from, length]) = func.view(copy) else {
+            continue;
+        };
+        let is_export = to != merge
+            && from == merge
+            && !pointers::is_alloca(func, pointers::base_and_offset(func, to).0);
+        if let Some(size) = func
+            .as_int(length)
+            .map(Int::unsigned)
+            .filter(|&size| is_export && size <= STAGED_COPY_LIMIT)
+        {
+            let mut builder = Builder::before(func, copy);
+            let temporary = builder.alloca(size as u32, align);
+            builder.emit(op, Type::Void, &[temporary, from, length], Flags::NONE);
+            func.set_operand(copy, 1, temporary);
+            changed = true;
+        }
+    }
+    changed
 }
 
 /// The accesses, and the pointers on the way to them.
@@ -165,16 +197,14 @@ fn can_split_phi(func: &Function, symbols: &Symbols, phi: Value, through: Throug
     !is_store(func, through)
         && leading.any(|inst| inst == through.inst)
         && func.phi_inputs(phi).all(|(predecessor, pointer)| {
-            let is_acyclic = pointers::base_and_offset(func, pointer).0 != phi;
-            is_acyclic
-                && (func.successors(predecessor).len() == 1
-                    || is_safe(
-                        func,
-                        symbols,
-                        pointer,
-                        through,
-                        func.terminator(predecessor),
-                    ))
+            func.successors(predecessor).len() == 1
+                || is_safe(
+                    func,
+                    symbols,
+                    pointer,
+                    through,
+                    func.terminator(predecessor),
+                )
         })
 }
 
@@ -209,5 +239,5 @@ fn split_phi(func: &mut Function, phi: Value, through: Through) {
 
 fn offset_from(builder: &mut Builder, pointer: Value, offset: i64) -> Value {
     let offset = builder.func.int(Type::I64, offset.into());
-    builder.ptr_add(pointer, offset, warpcc_ir::Flags::NONE)
+    builder.ptr_add(pointer, offset, Flags::NONE)
 }

@@ -51,3 +51,13 @@ join:
   %v = load i32, ptr %p
   ret i32 %v
 }
+
+define void @copied_out(i1 %c, ptr %out, i32 %x, i32 %y) {
+  %a = alloca [1 x i32]
+  %b = alloca [1 x i32]
+  store i32 %x, ptr %a
+  store i32 %y, ptr %b
+  %p = select i1 %c, ptr %a, ptr %b ; CHECK: select i1 %c, i32 %x, i32 %y
+  call void @llvm.memcpy.p0.p0.i64(ptr align 4 %out, ptr align 4 %p, i64 4, i1 false) ; CHECK: store i32
+  ret void
+}

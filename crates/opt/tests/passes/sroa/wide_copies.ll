@@ -31,3 +31,20 @@ define void @repacked(ptr %in, ptr %out, ptr %halves) {
   call void @llvm.memcpy.p0.p0.i64(ptr align 4 %out, ptr align 4 %v, i64 4, i1 false) ; CHECK: store i32
   ret void
 }
+
+; A `half2` goes round a loop as one word.
+define void @pair_in_a_loop(ptr %p) {
+entry:
+  %v = alloca [2 x half], align 4
+  %high = getelementptr i8, ptr %v, i64 2
+  store half 0xH0000, ptr %v
+  store half 0xH0000, ptr %high
+  br label %loop
+loop:                          ; CHECK: phi i32
+  %x = load half, ptr %v       ; CHECK-NOT: phi
+  %y = load half, ptr %high
+  store volatile half %x, ptr %p
+  store volatile half %y, ptr %p
+  call void @llvm.memcpy.p0.p0.i64(ptr align 4 %v, ptr align 4 %p, i64 4, i1 false)
+  br label %loop
+}
