@@ -136,7 +136,13 @@ impl Unit {
         };
         Ok(match product {
             Product::Text(text) => (unit, text),
-            Product::Module(module) => (Unit { module: *module, ..unit }, String::new()),
+            Product::Module(module) => (
+                Unit {
+                    module: *module,
+                    ..unit
+                },
+                String::new(),
+            ),
         })
     }
 
@@ -294,16 +300,7 @@ impl Unit {
 }
 
 /// Runs `work` on a stack that no input within the limits can overflow, whatever thread calls.
-pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    std::thread::scope(|scope| {
-        let builder = std::thread::Builder::new()
-            .name("warpcc".to_owned())
-            .stack_size(STACK_BYTES);
-        let worker = builder
-            .spawn_scoped(scope, work)
-            .expect("the system can start a thread");
-        worker
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+pub fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
+    // Switching stacks costs far less than starting a thread, and nothing if this one is large already.
+    stacker::maybe_grow(STACK_BYTES - (1 << 20), STACK_BYTES, work)
 }

@@ -20,7 +20,12 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
                 .iter()
                 .any(|&usage| is_outside(func, &loops, id, usage))
         };
-        let insts = loops.blocks(id).iter().flat_map(|&block| func.insts(block));
+        // The values of inner loops are closed already, by phis in this loop's own blocks or beyond it.
+        let own_blocks = loops
+            .blocks(id)
+            .iter()
+            .filter(|&&block| loops.innermost(block) == Some(id));
+        let insts = own_blocks.flat_map(|&block| func.insts(block));
         let leaving: Vec<Value> = insts.filter(|&inst| leaves(func, inst)).collect();
         if leaving.is_empty() {
             continue;

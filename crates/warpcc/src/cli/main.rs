@@ -17,6 +17,10 @@ use console::Console;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
+/// A compiler makes many small allocations, and this one is quicker at those than the system's.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const EXAMPLES: &str = "\
 Flags are spelt as nvcc spells them; its short forms are in [brackets].
 

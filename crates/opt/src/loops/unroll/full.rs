@@ -9,6 +9,7 @@
 use crate::loops::body::{
     Iteration, LoopCopier, decide_branch, initial_state, loop_at, remove_loop, size_of,
 };
+use crate::scalar::dce::erase_if_dead;
 use crate::util::pointers;
 use crate::{Changed, Context, Knob};
 use rustc_hash::FxHashSet;
@@ -34,6 +35,11 @@ pub(super) const PRAGMA_LIMIT: u64 = 1 << 20;
 /// Unrolling stops once a function is this large, so that nested pragmas cannot multiply without end.
 pub(super) const FUNCTION_LIMIT: u64 = 1 << 21;
 
+/// Copying a body this large saves nothing worth having, and past this many instructions in all it
+/// would not fit the instruction cache. Such a pragma is honoured only to free a local array.
+const LARGE_BODY: u64 = 256;
+const LARGE_LOOP: u64 = 1 << 15;
+
 pub fn run(func: &mut Function, header: Block, context: &mut Context) -> Changed {
     let hint = func.unroll_hint(header);
     let the_loop = loop_at(func, header, context)
@@ -52,6 +58,9 @@ pub fn run(func: &mut Function, header: Block, context: &mut Context) -> Changed
             false
         }
         Some(Unroll::Count(factor)) => count.iterations <= factor.into(),
+        Some(_) if copied > LARGE_LOOP && copied / count.iterations > LARGE_BODY => {
+            estimate_copy(func, &the_loop, context).indexes_local_array
+        }
         Some(_) => true,
         None => count.iterations == 1 || is_profitable(func, &the_loop, count.iterations, context),
     };
@@ -62,17 +71,37 @@ pub fn run(func: &mut Function, header: Block, context: &mut Context) -> Changed
         format!("the loop is unrolled into {} copies", count.iterations)
     });
     context.log.count("loops fully unrolled");
-    unroll(func, &the_loop, count);
+    let last = unroll(func, &the_loop, count);
+    tidy(func, the_loop.preheader, last, context);
     Changed::ControlFlow
 }
 
-/// Sizes one copy, leaving out what will fold once the counter is a constant.
 fn is_profitable(
     func: &Function,
     the_loop: &Evolution,
     iterations: u64,
     context: &Context,
 ) -> bool {
+    let Estimate {
+        size,
+        indexes_local_array,
+    } = estimate_copy(func, the_loop, context);
+    let threshold = context.options.knob(if indexes_local_array {
+        &ARRAY_THRESHOLD
+    } else {
+        &THRESHOLD
+    });
+    (indexes_local_array || the_loop.is_innermost())
+        && size.max(1).saturating_mul(iterations) <= threshold
+}
+
+struct Estimate {
+    size: u64,
+    indexes_local_array: bool,
+}
+
+/// Sizes one copy, leaving out what will fold once the counter is a constant.
+fn estimate_copy(func: &Function, the_loop: &Evolution, context: &Context) -> Estimate {
     let mut constants: FxHashSet<Value> = constant_counters(func, the_loop).collect();
     let mut varying = constants.clone();
     let (mut size, mut indexes_local_array) = (0, false);
@@ -109,13 +138,10 @@ fn is_profitable(
             _ => size += size_of(func, inst),
         }
     }
-    let threshold = context.options.knob(if indexes_local_array {
-        &ARRAY_THRESHOLD
-    } else {
-        &THRESHOLD
-    });
-    (indexes_local_array || the_loop.is_innermost())
-        && size.max(1).saturating_mul(iterations) <= threshold
+    Estimate {
+        size,
+        indexes_local_array,
+    }
 }
 
 /// Whether an index would be a constant if this loop, and those around and inside it, were all
@@ -147,7 +173,8 @@ fn constant_counters<'a>(
     })
 }
 
-fn unroll(func: &mut Function, the_loop: &Evolution, count: TripCount) {
+/// Lays the copies out after the preheader, and returns the last of their blocks.
+fn unroll(func: &mut Function, the_loop: &Evolution, count: TripCount) -> Block {
     let (_, stays_when) = the_loop
         .exit_condition(func, count.exiting)
         .expect("a counted exit is a branch");
@@ -170,4 +197,25 @@ fn unroll(func: &mut Function, the_loop: &Evolution, count: TripCount) {
     }
     // What follows the test in the last copy is never reached, and `simplifycfg` removes it.
     remove_loop(func, the_loop);
+    copier.after
+}
+
+/// Joins the copies' blocks and drops their dead tests now, or a loop around this one would copy them all again.
+fn tidy(func: &mut Function, preheader: Block, last: Block, context: &Context) {
+    let blocks = std::iter::successors(func.next_block(preheader), |&block| {
+        func.next_block(block).filter(|_| block != last)
+    });
+    let blocks: Vec<Block> = blocks.collect();
+    let unused: Vec<Value> = blocks
+        .iter()
+        .flat_map(|&block| func.insts(block))
+        .filter(|&inst| !func.is_used(inst))
+        .collect();
+    erase_if_dead(func, context.symbols, unused);
+    for block in blocks {
+        if matches!(*func.predecessors(block), [only] if only != block && func.successors(only).len() == 1)
+        {
+            func.merge_into_predecessor(block);
+        }
+    }
 }
