@@ -28,15 +28,18 @@ fn trials_of(case: PathBuf) -> Vec<Trial> {
     let shape = Shape::parse(heading)
         .unwrap_or_else(|| panic!("{name} starts with neither `// launch:` nor `// error:`"));
     let (second, third) = (case.clone(), case.clone());
-    vec![
+    let with_nvcc = (!text.contains("\n// not for nvcc:")).then(|| {
         trial_with(format!("{name}::nvcc"), Program::Nvcc, move |nvcc| {
             nvcc_gives_the_answer(nvcc, &second, shape)
-        }),
+        })
+    });
+    let ours = [
         trial_with(format!("{name}::ptxas"), Program::Ptxas, move |ptxas| {
             ptxas_accepts(ptxas, &third)
         }),
         trial(name, move || every_level_gives_the_answer(&case, shape)),
-    ]
+    ];
+    with_nvcc.into_iter().chain(ours).collect()
 }
 
 fn recorded(case: &Path) -> Vec<u32> {
@@ -48,10 +51,18 @@ fn recorded(case: &Path) -> Vec<u32> {
 }
 
 fn our_ptx(case: &Path, level: OptLevel) -> String {
-    let mut options = Options { level, line_info: true, ..checked_options("sm_90") };
+    let mut options = Options {
+        level,
+        line_info: true,
+        ..checked_options("sm_90")
+    };
     let text = fs::read_to_string(case).unwrap();
-    let controls = text.lines().filter_map(|line| line.strip_prefix("// flags:"));
-    options.pass_controls.extend(controls.flat_map(str::split_whitespace).map(str::to_owned));
+    let controls = text
+        .lines()
+        .filter_map(|line| line.strip_prefix("// flags:"));
+    options
+        .pass_controls
+        .extend(controls.flat_map(str::split_whitespace).map(str::to_owned));
     warpcc::compile(case, &options).unwrap().ptx
 }
 

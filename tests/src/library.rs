@@ -9,6 +9,7 @@ pub fn trials() -> Vec<Trial> {
     trials![
         compiles_text_with_headers_in_memory,
         diagnostics_are_typed,
+        a_missing_instruction_names_the_lowest_target,
         threads_compile_side_by_side,
         a_build_script_watches_every_header
     ]
@@ -35,6 +36,13 @@ fn compiles_text_with_headers_in_memory() {
         "fill<int, 6>(int*)"
     );
     assert_holds(&compiled.ptx, "42");
+}
+
+fn a_missing_instruction_names_the_lowest_target() {
+    let text = "__global__ void k(int* x) { *x = __reduce_add_sync(~0u, *x); }";
+    let error = warpcc::compile(Source::new("main.cu", text), &Options::default()).unwrap_err();
+    assert_holds(&error.to_string(), "main.cu:1:34");
+    assert_holds(&error.to_string(), "needs -arch=sm_80 or newer");
 }
 
 fn diagnostics_are_typed() {

@@ -1,5 +1,6 @@
 // launch: grid=1 block=128
 // Exposes a tile of several warps that mixes with its neighbour, or whose barrier lets a warp run ahead.
+// not for nvcc: its barrier updates reserved shared memory that it never set, which the simulator reports.
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
