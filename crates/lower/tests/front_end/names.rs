@@ -100,3 +100,24 @@ fn requested_instances_are_reported_by_symbol() {
     );
     assert_eq!(output.lowered_names, ["_Z4fillIfLi4EEvPT_"]);
 }
+
+/// These are nvcc's names, but for the hash that it puts into the name of the namespace.
+#[test]
+fn a_static_template_argument_lies_in_a_namespace_of_the_file() {
+    let source = "namespace n { struct S {}; static __device__ int v; }
+        static __device__ void f(n::S) {}
+        static __device__ void g(n::S) {}
+        template <void (*F)(n::S), void (*G)(n::S)> __global__ void k(n::S*, n::S*) {}
+        template <int* P> __global__ void p(n::S*, n::S*) {}";
+    let options = Options {
+        instantiate: vec!["k<f, g>".to_owned(), "p<&n::v>".to_owned()],
+        ..linux()
+    };
+    assert_eq!(
+        run(source, &options, Stage::Ir).lowered_names,
+        [
+            "_Z1kIXadL_ZN11_INTERNAL_11fEN1n1SEEEXadL_ZNS0_1gES2_EEEvPS2_S3_",
+            "_Z1pIXadL_ZN11_INTERNAL_11n1vEEEEvPNS1_1SES3_"
+        ]
+    );
+}

@@ -348,10 +348,13 @@ impl Sema<'_> {
     pub(crate) fn require_complete(&mut self, ty: Type, span: Span) -> Checked<()> {
         let element = self.types().innermost_element(ty);
         let Some(class) = self.types().class(element) else {
-            if element.is_void()
-                || self.types().is_dependent(element)
-                || (self.types().is_unknown(element) && !self.cx.is_host)
-            {
+            if self.types().is_unknown(element) && !self.cx.is_host {
+                fail!(
+                    span,
+                    "the type of this comes from a header that is not read, so device code cannot use it"
+                );
+            }
+            if element.is_void() || self.types().is_dependent(element) {
                 fail!(span, "there can be no object of type `{}`", self.show(ty));
             }
             return Ok(());

@@ -5,7 +5,8 @@
 //! written once is replaced by a back reference, here `S0_`.
 //!
 //! nvcc puts a hash of the file's path into the names of anonymous namespaces. We write GCC's
-//! `_GLOBAL__N_1`, so that a name does not change when its file moves.
+//! `_GLOBAL__N_1`, so that a name does not change when its file moves. Likewise `_INTERNAL_1` is
+//! the namespace into which nvcc puts a `static` function or variable that is a template argument.
 
 mod expression;
 mod names;
@@ -59,6 +60,7 @@ pub fn vtable_name(program: &Program, names: &Interner, class: ClassId) -> Strin
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Component {
     Namespace(NamespaceId),
+
     Template(TemplateId),
     TemplateParameter(u32),
     Type(Type),
@@ -71,6 +73,8 @@ struct Mangler<'a> {
     /// Each component written so far, with its number.
     seen: FxHashMap<Component, usize>,
     component_count: usize,
+    /// The name about to be written lies within `_INTERNAL_1`.
+    next_is_internal: bool,
     is_private_to_file: bool,
 }
 
@@ -83,6 +87,7 @@ impl<'a> Mangler<'a> {
             text,
             seen,
             component_count: 0,
+            next_is_internal: false,
             is_private_to_file: false,
         }
     }

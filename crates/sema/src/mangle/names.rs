@@ -5,8 +5,8 @@ use warpcc_source::sym;
 use super::expression::operator_code;
 use super::{Component, Mangler};
 use crate::program::{
-    ClassId, EnumId, FieldId, FunctionId, Instance, Name, NamespaceId, Parent, RefQualifier,
-    TemplateId, VariableId,
+    AddressTarget, ClassId, EnumId, FieldId, FunctionId, Instance, Linkage, Name, NamespaceId,
+    Parent, RefQualifier, TemplateId, VariableId,
 };
 
 #[derive(Clone, Copy)]
@@ -29,7 +29,7 @@ impl<'a> Mangler<'a> {
             self.function_encoding(function);
             self.push("E");
         }
-        let is_nested = self.is_nested(parent);
+        let is_nested = self.is_nested(parent) || self.next_is_internal;
         if is_nested {
             self.push("N");
             self.this_qualifiers(entity);
@@ -58,8 +58,12 @@ impl<'a> Mangler<'a> {
 
     /// The scopes around `entity`, its own name, and its template arguments.
     pub(super) fn qualified_name(&mut self, entity: Entity) {
+        let is_internal = std::mem::take(&mut self.next_is_internal);
         let spell = |this: &mut Self| {
-            this.prefix(this.parent_of(entity));
+            match this.parent_of(entity) {
+                Parent::Namespace(namespace) if is_internal => this.internal_prefix(namespace),
+                parent => this.prefix(parent),
+            }
             this.unqualified_name(entity);
         };
         match (entity, self.instance_of(entity)) {
@@ -90,15 +94,10 @@ impl<'a> Mangler<'a> {
             Parent::Namespace(NamespaceId::GLOBAL) | Parent::Function(_) => {}
             Parent::Namespace(id) if self.is_std(id) => self.push("St"),
             Parent::Namespace(id) => self.substitutable(Component::Namespace(id), |this| {
-                let namespace = &this.program[id];
                 this.prefix(Parent::Namespace(
-                    namespace.parent.unwrap_or(NamespaceId::GLOBAL),
+                    this.program[id].parent.unwrap_or(NamespaceId::GLOBAL),
                 ));
-                match namespace.name {
-                    Some(name) => this.source_name(name),
-                    None => this.push("12_GLOBAL__N_1"),
-                }
-                this.is_private_to_file |= namespace.name.is_none();
+                this.namespace_name(id);
             }),
             Parent::Class(id) => {
                 self.substitutable(Component::Type(self.program[id].ty), |this| {
@@ -106,6 +105,39 @@ impl<'a> Mangler<'a> {
                 });
             }
         }
+    }
+
+    fn internal_prefix(&mut self, id: NamespaceId) {
+        self.is_private_to_file = true;
+        self.substitutable(Component::Namespace(id), |this| {
+            match this.program[id].parent {
+                Some(outer) => {
+                    this.internal_prefix(outer);
+                    this.namespace_name(id);
+                }
+                None => this.push("11_INTERNAL_1"),
+            }
+        });
+    }
+
+    fn namespace_name(&mut self, id: NamespaceId) {
+        match self.program[id].name {
+            Some(name) => self.source_name(name),
+            None => {
+                self.push("12_GLOBAL__N_1");
+                self.is_private_to_file = true;
+            }
+        }
+    }
+
+    /// Whether `target` is a member of a namespace that no other file can name.
+    pub(super) fn is_internal(&self, target: AddressTarget) -> bool {
+        let (linkage, parent) = match target {
+            AddressTarget::Function(id) => (self.program[id].linkage, self.program[id].parent),
+            AddressTarget::Variable(id) => (self.program[id].linkage, self.program[id].parent),
+            AddressTarget::Field(_) => return false,
+        };
+        linkage == Linkage::Internal && matches!(parent, Parent::Namespace(_))
     }
 
     fn unqualified_name(&mut self, entity: Entity) {

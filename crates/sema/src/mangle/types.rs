@@ -195,6 +195,7 @@ impl Mangler<'_> {
             TemplateArgument::Address { ty, target } => {
                 let is_reference = self.program.types.is_reference(ty);
                 self.push(if is_reference { "L_Z" } else { "XadL_Z" });
+                self.next_is_internal = self.is_internal(target);
                 match target {
                     AddressTarget::Function(id) => self.function_encoding(id),
                     AddressTarget::Variable(id) => self.name(Entity::Variable(id)),
