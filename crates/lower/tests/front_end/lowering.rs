@@ -127,3 +127,33 @@ fn the_typed_tree_shows_implicit_conversions() {
         "{text}"
     );
 }
+
+#[test]
+fn variable_arguments_are_promoted_and_packed() {
+    let source = "#include <stdarg.h>
+        __device__ int first(int n, ...) { va_list list; va_start(list, n); return va_arg(list, int); }
+        __global__ void k(int* y) { *y = first(0, 'a', 0.5f); }";
+    check(
+        source,
+        &linux(),
+        &[
+            "@_Z5firstiz(i32 %n, ptr",
+            "alloca [16 x i8], align 8",
+            "store i32 97",
+            "store double",
+        ],
+        &[],
+    );
+}
+
+#[test]
+fn a_table_of_shared_addresses_stays_local() {
+    let source = "__shared__ int cells[2]; __global__ void k(int i) { int* const table[] = {cells, cells + 1}; *table[i] = 1; }";
+    check(source, &linux(), &["%table = alloca"], &["addrspace(1)"]);
+}
+
+#[test]
+fn an_initialiser_clears_the_whole_of_a_union() {
+    let source = "union U { char first; long long all; }; __global__ void k(long long* y) { U u = {1}; *y = u.all; }";
+    check(source, &linux(), &["i8 0, i64 8", "store i8 1"], &[]);
+}
