@@ -74,6 +74,12 @@ impl Selector<'_> {
                     };
                 }
                 (Op::Freeze, &[operand]) => (operand, part),
+                (Op::TRUNC, &[wide])
+                    if let (Op::ZEXT | Op::SEXT, &[narrow]) = func.view(wide)
+                        && func.ty(narrow) == func.ty(value) =>
+                {
+                    (narrow, 0)
+                }
                 (Op::Cast(op), &[operand])
                     if keeps_register(op, func.ty(operand), func.ty(value)) =>
                 {

@@ -78,25 +78,42 @@ pub(crate) fn materialize_offset(
     builder.resize(sum, Type::I64, true)
 }
 
+/// Terms with the same coefficient are added up first, and scaled once.
 fn sum_of_terms(builder: &mut Builder, polynomial: &Polynomial, ty: Type) -> Value {
-    let mut parts = Vec::new();
+    let mut sums: Vec<(i64, Vec<Value>)> = Vec::new();
     for (monomial, coefficient) in &polynomial.terms {
-        let mut factors: Vec<Value> = monomial
+        let factors = monomial
             .iter()
             .map(|atom| builder.resize(atom.value, ty, atom.widening != Widening::Zero))
             .collect();
-        factors.extend((*coefficient != 1).then(|| builder.func.int(ty, (*coefficient).into())));
-        parts.extend(
-            factors.into_iter().reduce(|product, factor| {
-                builder.binary(BinaryOp::Mul, product, factor, Flags::NONE)
-            }),
-        );
+        let product = combine(builder, BinaryOp::Mul, factors);
+        // One instruction extends, scales and adds a lone 32-bit index, so that is best left apart.
+        let is_index = matches!(&monomial[..], [atom] if builder.func.ty(atom.value) != ty);
+        match sums
+            .iter_mut()
+            .find(|sum| sum.0 == *coefficient && !is_index)
+        {
+            Some(sum) => sum.1.extend(product),
+            None => sums.push((*coefficient, product.into_iter().collect())),
+        }
+    }
+    let mut parts = Vec::new();
+    for (coefficient, terms) in sums {
+        let scale = (coefficient != 1).then(|| builder.func.int(ty, coefficient.into()));
+        let factors = combine(builder, BinaryOp::Add, terms)
+            .into_iter()
+            .chain(scale)
+            .collect();
+        parts.extend(combine(builder, BinaryOp::Mul, factors));
     }
     parts.extend(
         (polynomial.constant != 0).then(|| builder.func.int(ty, polynomial.constant.into())),
     );
-    parts
+    combine(builder, BinaryOp::Add, parts).unwrap_or_else(|| builder.func.zero(ty))
+}
+
+fn combine(builder: &mut Builder, op: BinaryOp, values: Vec<Value>) -> Option<Value> {
+    values
         .into_iter()
-        .reduce(|sum, part| builder.binary(BinaryOp::Add, sum, part, Flags::NONE))
-        .unwrap_or_else(|| builder.func.zero(ty))
+        .reduce(|all, next| builder.binary(op, all, next, Flags::NONE))
 }

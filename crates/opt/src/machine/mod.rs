@@ -51,7 +51,7 @@ pub(crate) const PASSES: &[Pass] = &[
     Pass::new(
         "sink",
         Run::Function(sink::run),
-        "Moves and copies cheap computations towards their uses, to free registers",
+        "Moves computations down towards their uses, to free registers",
     )
     .from_level(OptLevel::O2),
     Pass::new(

@@ -8,6 +8,8 @@
 //! - under a truncation;
 //! - in an offset into shared memory, whose addresses have 32 bits;
 //! - where the known bits show that the upper half is zero.
+//!
+//! Likewise a phi of extensions is the extension of a narrow phi.
 
 use crate::scalar::dce::erase_if_dead;
 use crate::{Changed, Context};
@@ -78,6 +80,20 @@ impl Narrower<'_> {
                 let narrow = builder.binary(unsigned(op), left, right, Flags::NONE);
                 builder.cast(CastOp::ZExt, narrow, Type::I64)
             }
+            (Op::Phi, inputs)
+                if ty == Type::I64
+                    && let Some(op) = common_extension(func, inputs) =>
+            {
+                let wide: Vec<_> = func.phi_inputs(inst).collect();
+                let inputs: Vec<_> = wide
+                    .into_iter()
+                    .map(|(block, input)| (block, func.operand(input, 0)))
+                    .collect();
+                let block = func.parent(inst);
+                let mut builder = Builder::after(func, inst);
+                let narrow = builder.phi(block, Type::I32, &inputs);
+                builder.cast(op, narrow, Type::I64)
+            }
             _ => return false,
         };
         func.replace_uses(inst, replacement);
@@ -146,6 +162,14 @@ fn is_modular(func: &Function, value: Value) -> bool {
                 .is_some_and(|amount| amount.unsigned() < 32),
             _ => false,
         }
+}
+
+/// The extension from `i32` that made every one of `values`.
+fn common_extension(func: &Function, values: &[Value]) -> Option<CastOp> {
+    let extends = |op, value| matches!(func.view(value), (Op::Cast(found), &[narrow]) if found == op && func.ty(narrow) == Type::I32);
+    [CastOp::ZExt, CastOp::SExt]
+        .into_iter()
+        .find(|&op| values.iter().all(|&value| extends(op, value)))
 }
 
 /// What an operation is on operands that are not negative.

@@ -17,7 +17,7 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
         .filter(|&inst| may_fit_32_bits(func, context.symbols, inst))
         .collect();
     for &division in divisions.iter().rev() {
-        add_short_cut(func, division);
+        add_short_cut(func, context.symbols, division);
     }
     context
         .log
@@ -37,7 +37,7 @@ fn may_fit_32_bits(func: &Function, symbols: &Symbols, inst: Value) -> bool {
             .all(|operand| known_bits(func, symbols, operand).ones >> 32 == 0)
 }
 
-fn add_short_cut(func: &mut Function, division: Value) {
+fn add_short_cut(func: &mut Function, symbols: &Symbols, division: Value) {
     let (Op::Binary(op), &[dividend, divisor]) = func.view(division) else {
         unreachable!("a division has two operands")
     };
@@ -49,7 +49,12 @@ fn add_short_cut(func: &mut Function, division: Value) {
     );
 
     let mut b = Builder::before_terminator(func, head);
-    let either = b.binary(BinaryOp::Or, dividend, divisor, Flags::NONE);
+    let is_small = |operand| known_bits(b.func, symbols, operand).leading_zeros() >= 32;
+    let either = match [dividend, divisor].map(is_small) {
+        [true, _] => divisor,
+        [_, true] => dividend,
+        _ => b.binary(BinaryOp::Or, dividend, divisor, Flags::NONE),
+    };
     let upper = b.binary_int(BinaryOp::LShr, either, 32, Flags::NONE);
     let (upper, zero) = (
         b.cast(CastOp::Trunc, upper, Type::I32),

@@ -1,10 +1,10 @@
 //! Moves computations down to where they are used, so that their results hold registers for less
 //! time, and so that paths which do not need them do not run them.
 //!
-//! Moving an instruction shortens the life of its result but may lengthen those of its operands, so
-//! it moves only if that frees at least as many registers as it takes. It never moves into a loop.
-//! A load moves only into the arm of its own block's branch, and only if nothing on the way may
-//! write its bytes.
+//! Moving an instruction shortens the life of its result but may lengthen those of its operands. Into
+//! an arm of its own block's branch that is only a step, so it always moves; further, only if that
+//! frees at least as many registers as it takes. It never moves into a loop. A load goes no further
+//! than the arm, and only if nothing on the way may write its bytes.
 
 use crate::{Changed, Context};
 use warpcc_analysis::gpu_rules::MemoryRules;
@@ -37,8 +37,8 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     for &block in dominators.reverse_post_order().iter().rev() {
         for inst in func.insts_reversed(block).collect::<Vec<_>>() {
             if let Some(target) = sinker.destination(func, inst) {
-                let is_load = matches!(func.op(inst), Op::Load(_));
-                let next = if is_load {
+                let is_arm = func.predecessors(target) == [block];
+                let next = if is_arm {
                     func.first_non_phi(target)
                 } else {
                     first_use_in(func, inst, target)
@@ -89,13 +89,23 @@ impl Sinker<'_> {
         if target == home || !self.loops.is_reducible() {
             return None;
         }
+        let leads_there = |&arm: &Block| {
+            func.predecessors(arm) == [home] && self.dominators.dominates(arm, target)
+        };
+        let arm = func
+            .successors(home)
+            .iter()
+            .copied()
+            .take(2)
+            .find(leads_there);
         if is_load {
-            let arm = func.successors(home).iter().copied().find(|&arm| {
-                func.predecessors(arm) == [home] && self.dominators.dominates(arm, target)
-            });
             return arm.filter(|_| self.stays_unwritten(func, inst));
         }
-        self.frees_registers(func, inst, target).then_some(target)
+        if self.frees_registers(func, inst, target) {
+            Some(target)
+        } else {
+            arm
+        }
     }
 
     /// Whether a load would read the same at the end of its block.

@@ -93,7 +93,11 @@ pub(super) fn unroll(
 
 fn choose(func: &Function, the_loop: &Evolution, context: &mut Context) -> Option<(Plan, u64)> {
     let hint = func.unroll_hint(the_loop.header);
-    let is_automatic = context.options.level == OptLevel::O3 && the_loop.is_innermost();
+    // Atomic updates queue up in the memory system, however many are issued at once.
+    let is_atomic = |inst| matches!(func.op(inst), Op::AtomicRmw(..) | Op::CmpXchg(_));
+    let is_automatic = context.options.level == OptLevel::O3
+        && the_loop.is_innermost()
+        && !the_loop.insts(func).any(is_atomic);
     if matches!(hint, Some(Unroll::Never | Unroll::Done)) || hint.is_none() && !is_automatic {
         return None;
     }

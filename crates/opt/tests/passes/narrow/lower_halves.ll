@@ -21,3 +21,18 @@ define i64 @known_upper_half(i32 %a, i32 %b) {
   %sum = add i64 %q, %y           ; CHECK: add i64
   ret i64 %sum
 }
+
+define i64 @phi_of_extensions(i1 %c, i32 %a, i32 %b) {
+entry:
+  %x = zext i32 %a to i64
+  %signed = sext i32 %a to i64
+  br i1 %c, label %other, label %join
+other:
+  %y = zext i32 %b to i64
+  br label %join
+join:
+  %alike = phi i64 [ %x, %entry ], [ %y, %other ]        ; CHECK: phi i32 [ %a, %entry ], [ %b, %other ]
+  %mixed = phi i64 [ %signed, %entry ], [ %y, %other ]   ; CHECK: %mixed = phi i64
+  %sum = add i64 %alike, %mixed
+  ret i64 %sum
+}

@@ -3,7 +3,12 @@
 define void @only_if_it_frees_registers(i32 %a, i32 %b, i32 %c, i1 %wanted, ptr %p) {
 entry:
   %sum = add i32 %a, %b           ; CHECK: %sum = add
-  %wide = sext i32 %c to i64      ; CHECK-NEXT: br i1
+  %wide = sext i32 %c to i64      ; CHECK-NEXT: br label
+  br label %header
+header:
+  %again = load volatile i1, ptr %p
+  br i1 %again, label %header, label %later
+later:
   br i1 %wanted, label %use, label %done
 use:
   store i32 %sum, ptr %p
