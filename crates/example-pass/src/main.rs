@@ -68,7 +68,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn only_the_repeated_barrier_goes() -> Result<(), Box<dyn Error>> {
     let barrier = "call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)";
     let kernel = format!(
-        "define ptx_kernel void @k(ptr %p) {{ {barrier} {barrier} store i32 1, ptr %p {barrier} ret void }}"
+        "define ptx_kernel void @k(ptr %p) {{\n{barrier}\n{barrier}\nstore i32 1, ptr %p\n{barrier}\nret void\n}}\n"
     );
     for (control, barriers) in [("-verify-each", 2), ("-disable-merge-barriers", 3)] {
         let (module, _) = run(&kernel, [control.to_owned()].into_iter())?;

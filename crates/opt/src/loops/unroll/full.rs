@@ -53,11 +53,13 @@ pub fn run(func: &mut Function, header: Block, context: &mut Context) -> Changed
     let copied = count
         .iterations
         .saturating_mul(the_loop.insts(func).count() as u64);
+    // A loop that tests at its top starts one more iteration than it finishes.
+    let trips = count.iterations - u64::from(count.exiting != the_loop.latch);
     let is_wanted = match hint {
         _ if copied > PRAGMA_LIMIT || copied + func.instruction_count() as u64 > FUNCTION_LIMIT => {
             false
         }
-        Some(Unroll::Count(factor)) => count.iterations <= factor.into(),
+        Some(Unroll::Count(factor)) => trips <= factor.into(),
         Some(_) if copied > LARGE_LOOP && copied / count.iterations > LARGE_BODY => {
             estimate_copy(func, &the_loop, context).indexes_local_array
         }
