@@ -1,6 +1,7 @@
 //! An index of what the branches, switches and assumptions of a function say about each value.
 
 use super::conditions::{branch_condition, edge_dominates_target, implications, single_cases};
+use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use warpcc_ir::{
@@ -40,7 +41,9 @@ pub(super) struct Facts {
     about: FxHashMap<Value, SmallVec<[ScopedFact; 2]>>,
     /// One read of each special register, which stands for all.
     reads: FxHashMap<SpecialRegister, Value>,
-    pub has_assumptions: bool,
+    /// For each block, the nearest dominator where some fact starts to hold.
+    regions: SecondaryMap<Block, Option<Block>>,
+    has_assumptions: bool,
 }
 
 impl Facts {
@@ -50,6 +53,12 @@ impl Facts {
             for inst in func.insts(block) {
                 facts.learn_from(func, dominators, block, inst);
             }
+        }
+        for &block in dominators.reverse_post_order() {
+            let inherited = dominators
+                .immediate_dominator(block)
+                .and_then(|above| facts.regions[above]);
+            facts.regions[block] = facts.regions[block].or(inherited).or(Some(block));
         }
         for list in facts.about.values_mut() {
             list.sort_by_key(|scoped| dominators.rank(scoped.block));
@@ -102,6 +111,7 @@ impl Facts {
         block: Block,
         after: Option<Value>,
     ) {
+        self.regions[block] = Some(block);
         for fact in facts {
             self.about
                 .entry(fact.subject)
@@ -180,6 +190,12 @@ impl Facts {
 
     pub fn read_of(&self, register: SpecialRegister) -> Option<Value> {
         self.reads.get(&register).copied()
+    }
+
+    /// A name that is shared by blocks throughout which the same facts hold. An assumption holds in
+    /// only a part of its block, so with one there are no such names.
+    pub fn region(&self, block: Block) -> Option<Block> {
+        self.regions[block].filter(|_| !self.has_assumptions)
     }
 
     pub fn mention(&self, subject: Value) -> bool {

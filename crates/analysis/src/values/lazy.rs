@@ -35,8 +35,27 @@ const CONTEXT_BUDGET: u32 = 32;
 #[derive(Clone, Copy)]
 struct Definition {
     range: Range,
-    /// Some fact is about this value or one that it is computed from, so the point may matter.
-    depends_on_point: bool,
+    /// Some fact is about this value.
+    is_mentioned: bool,
+    /// Some fact is about a value that this one is computed from.
+    has_mentioned_inputs: bool,
+    /// False while the range is still being worked out.
+    is_final: bool,
+}
+
+impl Definition {
+    fn plain(range: Range) -> Definition {
+        Definition {
+            range,
+            is_mentioned: false,
+            has_mentioned_inputs: false,
+            is_final: false,
+        }
+    }
+
+    fn depends_on_point(self) -> bool {
+        self.is_mentioned || self.has_mentioned_inputs
+    }
 }
 
 /// Where a question is asked: before an instruction and, for a terminator, perhaps along one edge.
@@ -69,6 +88,8 @@ pub struct LazyValues<'module> {
     dominators: Arc<DominatorTree>,
     facts: Facts,
     definitions: FxHashMap<Value, Definition>,
+    /// Ranges under the facts of a region, with the depth that each was worked out to.
+    in_regions: FxHashMap<(Value, Block), (Range, u32)>,
     nesting: u32,
     budget: u32,
 }
@@ -85,7 +106,11 @@ impl Analyses {
             symbols,
             dominators,
             facts,
-            definitions: FxHashMap::default(),
+            definitions: FxHashMap::with_capacity_and_hasher(
+                func.instruction_count(),
+                Default::default(),
+            ),
+            in_regions: FxHashMap::default(),
             nesting: 0,
             budget: 0,
         }
@@ -194,24 +219,39 @@ impl LazyValues<'_> {
         point: Point,
         depth: u32,
     ) -> Range {
-        let Definition {
-            mut range,
-            depends_on_point,
-        } = self.definition(func, value);
-        let may_learn_more = depends_on_point || point.towards.is_some();
-        if !may_learn_more || range.count() <= 1 || self.budget == 0 {
+        let definition = self.definition(func, value);
+        let may_learn_more = definition.depends_on_point() || point.towards.is_some();
+        if !may_learn_more || definition.range.count() <= 1 || self.budget == 0 {
+            return definition.range;
+        }
+        let region = self
+            .facts
+            .region(func.parent(point.inst))
+            .filter(|_| point.towards.is_none());
+        if let Some(&(range, known_depth)) =
+            region.and_then(|region| self.in_regions.get(&(value, region)))
+            && known_depth >= depth
+        {
             return range;
         }
         self.budget -= 1;
+        let mut range = definition.range;
         for fact in self.facts_about(func, self.facts.canonical(func, value), point) {
             range = range.intersection(self.allowed_by(func, fact, point, depth));
         }
-        // Within its own block, an instruction's operands are as they were when its range was found.
-        let has_moved_on = point.towards.is_some()
-            || func.block_of(value) != func.block_of(point.inst)
-            || self.facts.has_assumptions;
-        if depth > 0 && has_moved_on && func.op(value) != Op::Phi {
+        // In an instruction's own region, its operands are as they were when its range was found.
+        let is_home = region.is_some()
+            && region
+                == func
+                    .block_of(value)
+                    .and_then(|block| self.facts.region(block));
+        let operands_may_differ =
+            definition.has_mentioned_inputs && !is_home || point.towards.is_some();
+        if depth > 0 && operands_may_differ && func.op(value) != Op::Phi {
             range = range.intersection(self.evaluate(func, value, point, depth - 1));
+        }
+        if let Some(region) = region.filter(|_| definition.is_final) {
+            self.in_regions.insert((value, region), (range, depth));
         }
         range
     }
@@ -232,14 +272,11 @@ impl LazyValues<'_> {
 
     fn definition(&mut self, func: &Function, value: Value) -> Definition {
         let width = func.ty(value).bits();
-        let fixed = |range| Definition {
-            range,
-            depends_on_point: false,
-        };
+
         match func.constant(value) {
-            Some(Constant::Int(int)) => return fixed(Range::only(int)),
-            Some(Constant::Zero) => return fixed(Range::between(width, 0, 0)),
-            Some(_) => return fixed(Range::full(width)),
+            Some(Constant::Int(int)) => return Definition::plain(Range::only(int)),
+            Some(Constant::Zero) => return Definition::plain(Range::between(width, 0, 0)),
+            Some(_) => return Definition::plain(Range::full(width)),
             None => {}
         }
         if let Some(&known) = self.definitions.get(&value) {
@@ -247,8 +284,8 @@ impl LazyValues<'_> {
         }
         let is_mentioned = self.facts.mention(self.facts.canonical(func, value));
         let mut definition = Definition {
-            range: Range::full(width),
-            depends_on_point: is_mentioned,
+            is_mentioned,
+            ..Definition::plain(Range::full(width))
         };
         if self.nesting == DEFINITION_DEPTH {
             return definition;
@@ -263,7 +300,8 @@ impl LazyValues<'_> {
             _ => self.evaluate(func, value, Point::before(value), CONTEXT_DEPTH),
         };
         (self.nesting, self.budget) = (self.nesting - 1, outer_budget);
-        definition.depends_on_point |= self.inputs_depend_on_point(func, value);
+        definition.has_mentioned_inputs = self.inputs_depend_on_point(func, value);
+        definition.is_final = true;
         self.definitions.insert(value, definition);
         definition
     }
@@ -272,7 +310,7 @@ impl LazyValues<'_> {
         let depends = |input: &Value| {
             self.definitions
                 .get(input)
-                .is_some_and(|input| input.depends_on_point)
+                .is_some_and(|input| input.depends_on_point())
         };
         match func.view(value) {
             (Op::Phi | Op::Load(_), _) => false,

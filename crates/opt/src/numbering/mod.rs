@@ -31,9 +31,15 @@ const PRESSURE_LIMIT: Knob = Knob {
     description: "No value is moved to where it lives longer, once this many registers are live",
 };
 
+/// A function of more instructions than this is taken to be short of registers, without counting them.
+const MAX_SIZE_FOR_PRESSURE: usize = 20_000;
+
 /// Whether a block can afford another live value. Moving an instruction earlier saves a little
 /// work, but costs a register from there to its use, and registers limit how many threads can run.
 fn has_spare_registers(func: &Function, context: &mut Context, block: Block) -> bool {
+    if func.instruction_count() > MAX_SIZE_FOR_PRESSURE {
+        return false;
+    }
     let pressure = context
         .analyses
         .pressure(func, context.symbols)

@@ -5,41 +5,72 @@
 //! key, so nothing has to be removed on leaving a subtree, and only a few entries are ever looked at.
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 use std::hash::Hash;
 use warpcc_ir::{Block, DominatorTree};
 
 /// How many of the latest entries for a key are tried.
 const ENTRIES_TRIED: usize = 8;
+/// An index that no record has.
+const NO_RECORD: u32 = u32::MAX;
+
+struct Record<Entry> {
+    entry: Entry,
+    block: Block,
+    /// The index of the record before it that has the same key.
+    earlier: u32,
+}
 
 pub(super) struct ScopedTable<'tree, Key, Entry> {
     dominators: &'tree DominatorTree,
-    entries: FxHashMap<Key, SmallVec<[(Block, Entry); 1]>>,
+    /// For each key, the index of its latest record.
+    latest: FxHashMap<Key, u32>,
+    records: Vec<Record<Entry>>,
 }
 
 impl<'tree, Key: Hash + Eq, Entry: Copy> ScopedTable<'tree, Key, Entry> {
-    pub fn new(dominators: &'tree DominatorTree, capacity: usize) -> Self {
+    /// A table for a function of about this many instructions, of which half may get an entry.
+    pub fn new(dominators: &'tree DominatorTree, instructions: usize) -> Self {
+        let latest = FxHashMap::with_capacity_and_hasher(instructions / 2, Default::default());
         ScopedTable {
             dominators,
-            entries: FxHashMap::with_capacity_and_hasher(capacity, Default::default()),
+            latest,
+            records: Vec::with_capacity(instructions / 2),
         }
     }
 
     pub fn insert(&mut self, key: Key, block: Block, entry: Entry) {
-        self.entries.entry(key).or_default().push((block, entry));
+        let earlier = self
+            .latest
+            .insert(key, self.records.len() as u32)
+            .unwrap_or(NO_RECORD);
+        self.records.push(Record {
+            entry,
+            block,
+            earlier,
+        });
     }
 
     /// The latest entry that is in scope in `block`.
     pub fn find(&self, key: &Key, block: Block) -> Option<Entry> {
-        in_scope(self.dominators, self.entries.get(key)?, block)
+        in_scope(
+            self.dominators,
+            &self.records,
+            *self.latest.get(key)?,
+            block,
+        )
     }
 
     /// Like `find`, but if there is no such entry, `entry` becomes one.
     pub fn find_or_insert(&mut self, key: Key, block: Block, entry: Entry) -> Option<Entry> {
-        let entries = self.entries.entry(key).or_default();
-        let found = in_scope(self.dominators, entries, block);
+        let latest = self.latest.entry(key).or_insert(NO_RECORD);
+        let found = in_scope(self.dominators, &self.records, *latest, block);
         if found.is_none() {
-            entries.push((block, entry));
+            let earlier = std::mem::replace(latest, self.records.len() as u32);
+            self.records.push(Record {
+                entry,
+                block,
+                earlier,
+            });
         }
         found
     }
@@ -47,11 +78,15 @@ impl<'tree, Key: Hash + Eq, Entry: Copy> ScopedTable<'tree, Key, Entry> {
 
 fn in_scope<Entry: Copy>(
     dominators: &DominatorTree,
-    entries: &[(Block, Entry)],
+    records: &[Record<Entry>],
+    latest: u32,
     block: Block,
 ) -> Option<Entry> {
-    let mut latest = entries.iter().rev().take(ENTRIES_TRIED);
-    latest
-        .find(|entry| dominators.dominates(entry.0, block))
-        .map(|entry| entry.1)
+    let chain = std::iter::successors(records.get(latest as usize), |record| {
+        records.get(record.earlier as usize)
+    });
+    chain
+        .take(ENTRIES_TRIED)
+        .find(|record| dominators.dominates(record.block, block))
+        .map(|record| record.entry)
 }

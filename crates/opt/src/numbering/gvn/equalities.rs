@@ -102,9 +102,10 @@ impl Walk<'_, '_> {
             return;
         }
         for index in 0..func.operands(inst).len() {
-            while let Some(equal) = self
-                .equal_values
-                .find(&func.operand(inst, index), func.parent(inst))
+            while !func.is_constant(func.operand(inst, index))
+                && let Some(equal) = self
+                    .equal_values
+                    .find(&func.operand(inst, index), func.parent(inst))
             {
                 self.release(&[func.operand(inst, index)]);
                 func.set_operand(inst, index, equal);

@@ -158,7 +158,6 @@ impl Walk<'_, '_> {
                 return None;
             }
         }
-        self.should_repeat = true;
         Some(build_phis(func, load, &plan))
     }
 

@@ -25,7 +25,7 @@ use crate::combine::simplify::simplify;
 use crate::scalar::dce::erase_if_dead;
 use crate::{Changed, Context, Knob};
 use std::sync::Arc;
-use warpcc_analysis::{Address, MemorySsa, gpu_rules::MemoryRules};
+use warpcc_analysis::{Address, MemorySsa, gpu_rules::MemoryRules, starts_cycle};
 use warpcc_ir::{Block, DominatorTree, Flags, Function, Op, Value};
 
 pub(super) const MAX_ITERATIONS: Knob = Knob {
@@ -102,7 +102,8 @@ impl<'walk, 'run> Walk<'walk, 'run> {
 
     fn visit_block(&mut self, func: &mut Function, block: Block) {
         if phi_cse::merge_phis(func, self.context, block) > 0 {
-            (self.changed, self.should_repeat) = (Changed::Instructions, true);
+            self.changed = Changed::Instructions;
+            self.should_repeat |= starts_cycle(func, self.dominators, block);
         }
         let mut next = func.first_inst(block);
         while let Some(inst) = next {
