@@ -60,7 +60,7 @@ const FAULTS: &[(&str, &str, &str)] = &[
     (
         "missing_barrier",
         "s[x] = 0; __syncthreads(); s[x] = x + 1;\nout[t] = s[x ^ 1]; // here",
-        "in a data race with thread 1 of block 0, which writes it",
+        "in a data race with thread 33 of block 0, which writes it",
     ),
     (
         "histogram_without_atomics",
