@@ -7,7 +7,10 @@ mod builder;
 mod expression;
 mod lexer;
 
-lalrpop_util::lalrpop_mod!(grammar);
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::type_complexity, reason = "the code is generated")]
+    grammar
+);
 
 use lalrpop_util::ParseError as Failure;
 use warpcc_ptx::Module;

@@ -153,6 +153,11 @@ impl<'a, 'l> Decoder<'a, 'l> {
                 Statement::BranchTargets(label, targets) => Some((*label, &targets[..])),
                 _ => None,
             });
+        // What comes before the first `.loc`, such as the loads of the parameters, counts as its line.
+        let position = function.body.iter().find_map(|statement| match statement {
+            Statement::Location(location) if location.position.line != 0 => Some(location.position),
+            _ => None,
+        });
         Self {
             linker,
             function,
@@ -169,7 +174,7 @@ impl<'a, 'l> Decoder<'a, 'l> {
                 .collect(),
             current: 0,
             tables: tables.collect(),
-            position: None,
+            position,
             callers: FxHashMap::default(),
             guard: None,
             written: Vec::new(),

@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashMap;
 use warpcc_ptx::Space;
-use warpcc_sim_decode::{Order, address};
+use warpcc_sim_decode::{Access, Op, Order, address};
 
 use crate::fault::{Outcome, Stop, stop};
 use crate::machine::Machine;
 use crate::race::{History, Horizon, Touch};
+use crate::registers::{first_lane, lanes_of};
 use crate::unset::{Origin, Unset, Word};
 use crate::{FaultKind, UnsetSource};
 
@@ -155,6 +156,77 @@ impl Pointer {
 }
 
 impl Machine<'_, '_> {
+    /// The commonest load, a word for each lane from one shared or global region, with the region
+    /// looked up once. Returns false, having done nothing, if there is anything else to it.
+    pub fn load_words(&mut self, op: &Op, access: &Access, lanes: u32) -> Outcome<bool> {
+        let (base, leader) = (op.sources[0], first_lane(lanes));
+        let first = self.pointer(base, access, leader);
+        let block = self.block.clocks();
+        let (index, first_offset) = first.split(leader);
+        let region = match first.space {
+            Space::Shared => self.block.shared.get_mut(index),
+            Space::Global => self.device.regions.get_mut(index),
+            _ => None,
+        };
+        let Some(region) = region.filter(|region| region.space == first.space) else {
+            return Ok(false);
+        };
+        let bases = self.warp.registers.row(base);
+        let start = bases[leader].wrapping_sub(first_offset as u64);
+        let offsets = bases.map(|base| (base.wrapping_sub(start) & access.address_mask) as usize);
+        let (words, unset) = (
+            region.bytes.as_chunks().0,
+            region.unset.as_deref().unwrap_or_default().as_chunks().0,
+        );
+        let (mut values, mut oddities) = ([0; 32], 0);
+        for lane in lanes_of(lanes) {
+            let Some(&word) = words.get(offsets[lane] / 4) else {
+                return Ok(false);
+            };
+            values[lane] = u32::from_le_bytes(word).into();
+            oddities |= offsets[lane] as u32 & 3
+                | unset
+                    .get(offsets[lane] / 4)
+                    .map_or(0, |&bits| u32::from_le_bytes(bits));
+        }
+        if oddities != 0 {
+            return Ok(false);
+        }
+        let mut previous = [usize::MAX; 2];
+        for lane in lanes_of(if self.kernel.options.check_races {
+            lanes
+        } else {
+            0
+        }) {
+            // A word remembers two readers, so a third in a row adds nothing.
+            if previous[0] == offsets[lane] && previous[1] == offsets[lane] {
+                continue;
+            }
+            previous = [offsets[lane], previous[0]];
+            let horizon = Horizon::new(
+                self.grid,
+                block,
+                self.warp.number * 32 + lane,
+                &self.warp.synced,
+                self.pc,
+            );
+            if let Err(other) =
+                region
+                    .history
+                    .record(offsets[lane], 4, Touch::read(Order::Plain), &horizon)
+            {
+                return Err(self.race(
+                    lane,
+                    self.pointer(base, access, lane),
+                    Touch::read(Order::Plain),
+                    other,
+                ));
+            }
+        }
+        self.warp.registers.write(op.results[0], lanes, &values);
+        Ok(true)
+    }
+
     /// Reads up to 8 bytes for one lane.
     #[inline(always)]
     pub fn read(
@@ -193,6 +265,7 @@ impl Machine<'_, '_> {
         new: Option<Word>,
     ) -> Outcome<Word> {
         let (index, offset) = pointer.split(lane);
+        let block = self.block.clocks();
         let regions = match pointer.space {
             Space::Shared => &mut self.block.shared,
             Space::Local => &mut self.warp.stacks,
@@ -215,15 +288,13 @@ impl Machine<'_, '_> {
         }
         if self.kernel.options.check_races && matches!(pointer.space, Space::Global | Space::Shared)
         {
-            let horizon = Horizon {
-                thread: (self.block.index as u32) << 10 | (self.warp.number * 32 + lane) as u32,
-                pc: self.pc,
-                now: self.grid.clock,
-                barrier_time: self.block.barrier_time,
-                acquire_time: self.block.acquire_time,
-                synced: &self.warp.synced[lane % 32],
-                released: &self.grid.released,
-            };
+            let horizon = Horizon::new(
+                self.grid,
+                block,
+                self.warp.number * 32 + lane,
+                &self.warp.synced,
+                self.pc,
+            );
             if let Err(other) = region.history.record(offset, size, touch, &horizon) {
                 return Err(self.race(lane, pointer, touch, other));
             }

@@ -13,7 +13,9 @@ use warpcc_sim_decode::Order;
 
 use crate::FaultKind;
 use crate::fault::{Stop, stop};
+use crate::grid::{Block, Grid};
 use crate::machine::Machine;
+
 use crate::memory::Pointer;
 
 /// The bytes whose history is allocated together.
@@ -104,23 +106,60 @@ struct Cell {
     reads: [Record; 2],
 }
 
-/// A thread, and what it is ordered after.
-pub struct Horizon<'a> {
-    pub thread: u32,
-    pub pc: u32,
-    pub now: u32,
-    pub barrier_time: u32,
-    pub acquire_time: u32,
-    pub synced: &'a [u32; 32],
-    pub released: &'a FxHashMap<u32, u32>,
+/// A block, and what all its threads are ordered after.
+#[derive(Clone, Copy)]
+pub struct BlockClocks {
+    index: u32,
+    barrier_time: u32,
+    acquire_time: u32,
 }
 
-impl Horizon<'_> {
+impl Block {
+    #[inline]
+    pub fn clocks(&self) -> BlockClocks {
+        BlockClocks {
+            index: self.index as u32,
+            barrier_time: self.barrier_time,
+            acquire_time: self.acquire_time,
+        }
+    }
+}
+
+/// A thread, and what it is ordered after.
+pub struct Horizon<'a> {
+    thread: u32,
+    pc: u32,
+    now: u32,
+    block: BlockClocks,
+    synced: &'a [u32; 32],
+    released: &'a FxHashMap<u32, u32>,
+}
+
+impl<'a> Horizon<'a> {
+    #[inline(always)]
+    pub fn new(
+        grid: &'a Grid<'_>,
+        block: BlockClocks,
+        thread: usize,
+        synced: &'a [[u32; 32]; 32],
+        pc: u32,
+    ) -> Self {
+        let (synced, thread) = (&synced[thread % 32], block.index << 10 | thread as u32);
+        Self {
+            thread,
+            pc,
+            now: grid.clock,
+            block,
+            synced,
+            released: &grid.released,
+        }
+    }
+
     #[inline(always)]
     fn check(&self, earlier: Record, touch: Touch) -> Result<(), Record> {
         let distance = earlier.thread ^ self.thread;
         let plainly_ordered = earlier.time == 0
-            || distance < 1024 && earlier.time < self.barrier_time
+            || distance < 1024 && earlier.time < self.block.barrier_time
             || distance == 0;
         if plainly_ordered || self.excuses(earlier, touch) {
             Ok(())
@@ -139,7 +178,7 @@ impl Horizon<'_> {
         };
         touch.tolerates(earlier.touch())
             || same_warp && earlier.time < self.synced[earlier.thread as usize % 32]
-            || earlier.time < self.acquire_time && (earlier.touch().is_strong() || released())
+            || earlier.time < self.block.acquire_time && (earlier.touch().is_strong() || released())
     }
 }
 

@@ -144,7 +144,11 @@ fn moved_bits(scalar: &Scalar, values: [u64; 4], unset: [u64; 4]) -> Option<u64>
     let ([a, b, c, _], [unset_a, unset_b, unset_c, _]) = (values, unset);
     let data_operands = match *scalar {
         // Packing fields never shifts or flips a word in which nothing is set.
-        Scalar::Integer(ShiftLeft | Xor, ty) if ty.bits() >= 32 && !unset_a & ones(ty.bits()) == 0 => return None,
+        Scalar::Integer(ShiftLeft | Xor, ty)
+            if ty.bits() >= 32 && !unset_a & ones(ty.bits()) == 0 =>
+        {
+            return None;
+        }
         Scalar::Integer(And, _) => return Some(unset_a & unset_b | unset_a & b | a & unset_b),
         Scalar::Integer(Or, _) => return Some(unset_a & unset_b | unset_a & !b | !a & unset_b),
         Scalar::Integer(Xor, _) => return Some(unset_a | unset_b),

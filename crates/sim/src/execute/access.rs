@@ -28,28 +28,19 @@ impl Machine<'_, '_> {
         if access.order != Order::Plain {
             return self.load_strongly(op, access, lanes);
         }
-        // Words are by far the commonest, and a constant size makes their path several times faster.
-        if size == 4 && !access.ty.is_signed() {
-            self.load_elements(op, access, lanes, 4, false)
-        } else {
-            self.load_any(op, access, lanes)
+        if size == 4
+            && op.results.len() == 1
+            && !access.ty.is_signed()
+            && self.load_words(op, access, lanes)?
+        {
+            return Ok(());
         }
-    }
-
-    #[inline(never)]
-    fn load_any(&mut self, op: &Op, access: &Access, lanes: u32) -> Outcome {
-        self.load_elements(
-            op,
-            access,
-            lanes,
-            access.ty.bytes() as usize,
-            access.ty.is_signed(),
-        )
+        self.load_by_lane(op, access, lanes)
     }
 
     fn load_strongly(&mut self, op: &Op, access: &Access, lanes: u32) -> Outcome {
         let pointer = self.pointer(op.sources[0], access, first_lane(lanes));
-        self.load_any(op, access, lanes)?;
+        self.load_by_lane(op, access, lanes)?;
         self.acquire(
             pointer,
             self.warp.registers.row(op.results[0])[first_lane(lanes)],
@@ -57,15 +48,9 @@ impl Machine<'_, '_> {
         Ok(())
     }
 
-    #[inline(always)]
-    fn load_elements(
-        &mut self,
-        op: &Op,
-        access: &Access,
-        lanes: u32,
-        size: usize,
-        signed: bool,
-    ) -> Outcome {
+    #[inline(never)]
+    fn load_by_lane(&mut self, op: &Op, access: &Access, lanes: u32) -> Outcome {
+        let (size, signed) = (access.ty.bytes() as usize, access.ty.is_signed());
         for lane in lanes_of(lanes) {
             let pointer = self.pointer(op.sources[0], access, lane);
             self.check_aligned(lane, pointer, size * op.results.len())?;

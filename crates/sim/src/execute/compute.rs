@@ -60,6 +60,23 @@ fn each_f64(rows: [&Row; 3], result: &mut Row, operation: impl Fn(f64, f64, f64)
     });
 }
 
+/// Without a host instruction for it, `mul_add` is a call for each lane. A double holds the product
+/// exactly, so its sum rounds to the same float, unless it lands on a tie or among the subnormals.
+fn fused_f32(rows: [&Row; 3], result: &mut Row) {
+    let [a, b, c] = rows.map(|row| row.map(|bits| f64::from(f32::from_bits(bits as u32))));
+    let mut is_doubtful = false;
+    for lane in 0..32 {
+        let sum = a[lane] * b[lane] + c[lane];
+        let is_tie = (sum.to_bits() as u32) << 3 == 1 << 31;
+        is_doubtful |=
+            is_tie | sum.is_nan() | (sum != 0.0) & (sum.abs() < f32::MIN_POSITIVE.into());
+        result[lane] = (sum as f32).to_bits().into();
+    }
+    if is_doubtful {
+        each_f32(rows, result, f32::mul_add);
+    }
+}
+
 /// Computes every lane at once, and returns true, if the operation is a common one.
 fn across_warp(scalar: &Scalar, rows: [&Row; 3], result: &mut Row) -> bool {
     use IntegerOp::*;
@@ -98,7 +115,7 @@ fn across_warp(scalar: &Scalar, rows: [&Row; 3], result: &mut Row) -> bool {
             (FloatOp::Add, Type::F32) => each_f32(rows, result, |a, b, _| a + b),
             (FloatOp::Sub, Type::F32) => each_f32(rows, result, |a, b, _| a - b),
             (FloatOp::Mul, Type::F32) => each_f32(rows, result, |a, b, _| a * b),
-            (FloatOp::Fma, Type::F32) => each_f32(rows, result, f32::mul_add),
+            (FloatOp::Fma, Type::F32) => fused_f32(rows, result),
             (FloatOp::Add, Type::F64) => each_f64(rows, result, |a, b, _| a + b),
             (FloatOp::Sub, Type::F64) => each_f64(rows, result, |a, b, _| a - b),
             (FloatOp::Mul, Type::F64) => each_f64(rows, result, |a, b, _| a * b),

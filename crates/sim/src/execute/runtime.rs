@@ -141,7 +141,7 @@ impl Machine<'_, '_> {
         } else {
             4
         };
-        let dropped_bits = 64 - (size as u32 * 8 >> specification.matches('h').count().min(2));
+        let dropped_bits = 64 - ((size as u32 * 8) >> specification.matches('h').count().min(2));
         let string;
         arguments.push(match specification.as_bytes()[specification.len() - 1] {
             b'%' => return Ok("%".into()),
