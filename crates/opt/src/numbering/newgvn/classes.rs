@@ -128,13 +128,17 @@ impl Analysis for CongruenceClasses {
     }
 
     fn print(&self, listing: &mut Listing) {
-        for class in self.classes(listing.func) {
+        let mut notes = FxHashMap::default();
+        for (number, class) in (1..).zip(self.classes(listing.func)) {
             let constant = match self.constant(class[0]) {
                 Some(Constant::Int(int)) => format!(" = {}", int.signed()),
                 Some(_) => " = a constant".to_owned(),
                 None => String::new(),
             };
+            let note = format!("class {number}, of {}{constant}", listing.value(class[0]));
+            notes.extend(class.iter().map(|&member| (member, note.clone())));
             listing.line(format!("  {}{constant}", listing.values(class)));
         }
+        listing.annotate(|_, inst| notes.remove(&inst));
     }
 }
