@@ -87,11 +87,8 @@ pub fn run(func: &mut Function, header: Block, context: &mut Context) -> Changed
 
 fn find_chains(func: &Function, the_loop: &Evolution) -> Vec<Chain> {
     type Key = (Option<Value>, Polynomial);
-    let mut groups: IndexMap<
-        Key,
-        IndexMap<Polynomial, Vec<(Value, i64)>, FxBuildHasher>,
-        FxBuildHasher,
-    > = IndexMap::default();
+    type Streams = IndexMap<Polynomial, Vec<(Value, i64)>, FxBuildHasher>;
+    let mut groups: IndexMap<Key, Streams, FxBuildHasher> = IndexMap::default();
     let own_blocks = the_loop
         .blocks()
         .iter()
