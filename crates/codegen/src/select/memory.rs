@@ -162,6 +162,7 @@ impl Selector<'_> {
         }
     }
 
+    /// Where the result is unused, ptxas makes a `red`, which the thread does not wait for.
     pub fn atomic(&mut self, inst: Value) -> Selected {
         let (op, atomic) = match self.func.op(inst) {
             Op::AtomicRmw(op, atomic) => (Some(op), atomic),
@@ -173,31 +174,19 @@ impl Selector<'_> {
         let address = self.atomic_address(self.func.operand(inst, 0), ty)?;
         let operands: Vec<Operand> = values.iter().map(|&value| self.read(value)).collect();
         let order = ordering_modifier(atomic.ordering).filter(|_| self.arch() >= 70);
-        // `red` returns nothing, so the thread does not wait for it.
-        let is_reduction = !self.is_read(inst)
-            && order.is_none()
-            && !matches!(op, None | Some(AtomicOp::Exchange));
         self.fence_before(atomic);
-        let instruction = Instruction::new(if is_reduction {
-            Opcode::Red
-        } else {
-            Opcode::Atom
-        })
-        .with_all(order)
-        .with_if(
-            atomic.scope != Scope::Device && self.arch() >= 60,
-            self.scope(atomic.scope),
-        )
-        .with_all(types::state_space(address.space));
+        let instruction = Instruction::new(Opcode::Atom)
+            .with_all(order)
+            .with_if(
+                atomic.scope != Scope::Device && self.arch() >= 60,
+                self.scope(atomic.scope),
+            )
+            .with_all(types::state_space(address.space));
         let instruction = self
             .with_update(instruction, op, ty)
             .arg(address)
             .args(operands.iter().cloned());
-        if is_reduction {
-            self.effect(instruction);
-        } else {
-            self.define(inst, instruction);
-        }
+        self.define(inst, instruction);
         self.end_access(Some(atomic));
         if op.is_none()
             && self
