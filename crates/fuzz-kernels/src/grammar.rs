@@ -70,6 +70,7 @@ pub const UNSIGNED: Expressions = Expressions {
             "in[t * 4 + $k]",
             "tile[t]",
             "tile[t ^ $k]",
+            "tile[t + $k]",
             "board[63 - t]",
             "(unsigned)r.half",
             "(unsigned)r.byte",
@@ -416,6 +417,10 @@ pub const STATEMENTS: [&[&str]; 3] = [
         "{ unsigned v = $U; __syncthreads(); board[t] = v; __syncthreads(); }",
         "{ unsigned v = tile[t ^ 1]; __syncthreads(); tile[t] += v; __syncthreads(); x0 += tile[t ^ 1]; }",
         "{ unsigned v = board[$k]; __syncthreads(); if (t < 8) board[t] = v + x1; __syncthreads(); x2 ^= board[$k]; }",
+        // This thread's own stores plainly miss what it reads, so only the barriers say that it changes.
+        "for (int j = 0; j <= n; j++) { unsigned v = tile[t + 1]; __syncthreads(); tile[t] += v + j; __syncthreads(); }",
+        "{ unsigned v = tile[t + 2]; __syncthreads(); tile[t] = v + x0; __syncthreads(); x1 += tile[t + 2]; }",
+        "{ __syncthreads(); tile[t] = x2; __syncthreads(); x0 += tile[t + 1]; __syncthreads(); tile[t] = x1; __syncthreads(); }",
         "__syncthreads();",
         "x1 += __syncthreads_count($B);",
     ],
@@ -526,7 +531,7 @@ pub const PRELUDE: &[&str] = &[
     "struct Record { unsigned word; unsigned short half; unsigned char byte; int narrow : 5; unsigned field : 9; float real; unsigned long long wide; };",
     "__device__ unsigned bits(float x) { return x != x ? 1 : __float_as_uint(x); }",
     "__device__ unsigned long long bits(double x) { return x != x ? 1 : __double_as_longlong(x); }",
-    "__shared__ unsigned tile[64];",
+    "__shared__ unsigned tile[72];",
     "__shared__ unsigned own[64 * 8];",
     "__constant__ unsigned table[8] = {$K, $K, $K, $K, $K, $K, $K, $K};",
 ];
@@ -545,7 +550,7 @@ pub const KERNEL_VARIABLES: &[&str] = &[
     "unsigned x0 = in[t], *p = mine;",
     "Record r = {$K, 2, 3, -4, 5, 1.5f, in[t + 64]};",
     "for (int i = 0; i < 8; i++) own[t * 8 + i] = in[i * 64 + t];",
-    "{ tile[t] = in[-t]; __syncthreads(); }",
+    "{ tile[t] = in[-t]; if (t < 8) tile[64 + t] = t; __syncthreads(); }",
 ];
 
 pub const VARIABLES: &[&str] = &[
