@@ -36,12 +36,35 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
         );
         for value in leaving {
             for part in scalar_parts(func, value) {
-                close(func, (&loops, id), &dominators, &exits, part);
+                let phis = close(func, (&loops, id), &dominators, &exits, part);
+                close_strays(func, (&loops, id), &dominators, phis);
             }
         }
         changed = Changed::Instructions;
     }
     changed
+}
+
+/// Closing a value can put a phi in an unrelated loop, when an irreducible cycle there keeps the
+/// phi from being seen as trivial. That loop may have had its turn, so the phi is closed now.
+fn close_strays(
+    func: &mut Function,
+    (loops, origin): (&Loops, Loop),
+    dominators: &DominatorTree,
+    mut phis: Vec<Value>,
+) {
+    while let Some(phi) = phis.pop() {
+        if let Some(id) = loops.innermost(func.parent(phi))
+            && !loops.contains(id, loops.blocks(origin)[0])
+            && func
+                .uses(phi)
+                .iter()
+                .any(|&usage| is_outside(func, loops, id, usage))
+        {
+            let exits = loops.exit_blocks(func, id);
+            phis.extend(close(func, (loops, id), dominators, &exits, phi));
+        }
+    }
 }
 
 fn is_outside(func: &Function, loops: &Loops, id: Loop, usage: Use) -> bool {
@@ -61,13 +84,14 @@ pub(super) fn scalar_parts(func: &mut Function, value: Value) -> SmallVec<[Value
     parts
 }
 
+/// Returns the phis that it had to add beyond the exits.
 fn close(
     func: &mut Function,
     (loops, id): (&Loops, Loop),
     dominators: &DominatorTree,
     exits: &[Block],
     value: Value,
-) {
+) -> Vec<Value> {
     let outside: Vec<Use> = func
         .uses(value)
         .iter()
@@ -104,4 +128,5 @@ fn close(
             func.erase(phi);
         }
     }
+    updater.phis().to_vec()
 }
