@@ -11,7 +11,7 @@ FUZZ_FLAGS := --count 10000
 BENCH := target/release/warpcc-bench
 MY_LAB = my-labs/lab$(LAB)
 
-.PHONY: lab grade build test golden peers lint test-page test-clients test-ulp ulp-table bench bench-scaling bench-install fuzz-parsers fuzz gpu bench-simulator
+.PHONY: pass-costs lab grade build test golden peers lint test-page test-clients test-ulp ulp-table bench bench-scaling bench-install fuzz-parsers fuzz gpu bench-simulator
 
 build:
 	cargo build --release
@@ -80,6 +80,9 @@ bench-install: $(TOOLS)/installed
 	folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT && \
 		PATH="$(CURDIR)/$(TOOLS)/bin:$$PATH" tests/clients/install.sh release "$$folder" && \
 		target/release/warpcc-bench builds kernels/saxpy.cu "$$folder"/*/bin/warpcc
+
+pass-costs:
+	cargo run --release --example pass_costs -- kernels/*.cu
 
 fuzz-parsers:
 	tests/fuzz/run.sh $(FUZZ_SECONDS)

@@ -12,7 +12,7 @@ BLOCK = re.compile(r"^```(?:sh|bash|console)\b(.*?)\n(.*?)^```", re.MULTILINE | 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 # These are what runs this test, or take minutes. Only that they exist is checked.
-LONG_TARGETS = r"test|test-\w+|lint|peers|golden|bench[\w-]*|fuzz[\w-]*|gpu|pass-costs|ulp"
+LONG_TARGETS = r"test|test-\w+|lint|peers|golden|bench[\w-]*|fuzz[\w-]*|gpu|pass-costs|ulp-table"
 
 
 def blocks_of(page):

@@ -31,6 +31,10 @@ extern "C" __global__ void test(const unsigned* in, unsigned* out) {
 const SHARED_TYPES: &str = "
 struct Mixed { char tag; double weight; short pair[3]; };
 struct Three { int a, b, c; };
+struct Byte { char value; };
+struct __align__(16) Wide { int parts[8]; };
+__device__ Byte narrow(Wide wide);
+__device__ Wide widen(Byte byte);
 ";
 
 const CALLER: &str = r#"
@@ -39,10 +43,13 @@ __device__ __noinline__ Three rotate(Three three, float4 v) { return {three.b + 
 extern "C" __global__ void test(const unsigned* in, unsigned* out) {
     Mixed mixed = grow({-3, 1.5, {4, 5, 6}}, -2, {10, 20, 30});
     if (threadIdx.x == 0) out[0] = mixed.tag, out[1] = mixed.weight * 2, out[2] = mixed.pair[0], out[3] = mixed.pair[2];
+    if (threadIdx.x == 0) out[4] = narrow(widen({5})).value;
 }"#;
 
 const CALLEE: &str = "
 __device__ Three rotate(Three three, float4 v);
+__device__ Byte narrow(Wide wide) { return {(char)(wide.parts[0] + wide.parts[7])}; }
+__device__ Wide widen(Byte byte) { return {{byte.value, 0, 0, 0, 0, 0, 0, 9 * byte.value}}; }
 __device__ __noinline__ Mixed grow(Mixed mixed, short by, Three three) {
     Three turned = rotate(three, make_float4(1, 2, 3, 7));
     return {(char)(mixed.tag + by), mixed.weight + turned.a, {(short)turned.b, mixed.pair[1], (short)(mixed.pair[2] + turned.c)}};
@@ -114,7 +121,7 @@ fn relocatable_code_links_both_ways(nvcc: &Tool) {
         assert_answer(
             &(caller + callee_body),
             ONE_WARP,
-            &[-5_i32 as u32, 57, 30, 16],
+            &[-5_i32 as u32, 57, 30, 16, 50],
             "the linked program",
         );
     }

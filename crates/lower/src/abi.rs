@@ -154,6 +154,15 @@ fn words(program: &Program, ty: Type, max_pieces: usize) -> Option<Pieces> {
     })
 }
 
+/// Words that the back end declares as nvcc declares the struct: as bytes, with its size and alignment.
+fn exported_words(program: &Program, ty: Type) -> Pieces {
+    let (size, width) = (program.size_of(ty), program.align_of(ty).min(16));
+    let bits = (width * 8) as u8;
+    // A lone `i8` or `i16` would be widened to 32 bits, as a `char` or a `short` is.
+    let word = if size == width && size < 4 { ir::Type::Vector(ir::Lane::Int(bits), 1) } else { ir::Type::Int(bits) };
+    (0..size / width).map(|index| ((index * width) as u32, word)).collect()
+}
+
 fn collect_members(program: &Program, ty: Type, offset: u64, members: &mut Pieces) -> Option<()> {
     if let Some(scalar) = scalar_type(program, ty) {
         members.push((offset.try_into().ok()?, stored_type(scalar)));
@@ -226,9 +235,7 @@ fn result_passing(program: &Program, ty: Type, convention: Convention) -> Passin
         let pieces = match convention {
             _ if ty.is_void() => Some(Pieces::new()),
             _ if !is_relocatable(program, ty) => None,
-            Convention::Exported if program.size_of(ty) <= MAX_EXPORTED_RESULT_BYTES => {
-                words(program, ty, usize::MAX)
-            }
+            Convention::Exported if program.size_of(ty) <= MAX_EXPORTED_RESULT_BYTES => Some(exported_words(program, ty)),
             _ => pieces(program, ty, MAX_PIECES),
         };
         pieces.map_or(Passing::Indirect, Passing::Pieces)

@@ -1,7 +1,7 @@
 //! Prints what switching each pass off costs, as the table at the end of `docs/passes.md`:
 //!
 //! ```text
-//! cargo run --release --example pass_costs -- kernels/*.cu
+//! make pass-costs
 //! ```
 //!
 //! It needs ptxas, which counts the machine instructions and the registers.

@@ -176,7 +176,7 @@ impl<'run> Job<'run> {
             let text = unit.llvm_text();
             return Ok((unit, text.into_bytes()));
         }
-        let ptx = self.phase(2, || unit.ptx_tree().map(|tree| tree.to_text()))?;
+        let ptx = self.phase(2, || unit.ptx_text())?;
         self.keep("ptx", || Ok(ptx.clone()))?;
         let cubin = self
             .ptxas
