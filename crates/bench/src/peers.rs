@@ -17,6 +17,7 @@ pub fn compare(warpcc: &Path, files: &[PathBuf]) -> anyhow::Result<()> {
     let for_nvcc = words("-ptx -arch=sm_90");
     let mut for_clang = words("-x cuda --cuda-device-only --cuda-gpu-arch=sm_90 -O3 -S");
     for_clang.push(format!("--cuda-path={}", toolkit.display()));
+    for_clang.push(format!("-isystem{}/include/cccl", toolkit.display()));
     // A child starts out as large as we are, so every process is measured before NVRTC is loaded.
     let mut measured = Vec::new();
     for file in files {

@@ -159,8 +159,14 @@ fn exported_words(program: &Program, ty: Type) -> Pieces {
     let (size, width) = (program.size_of(ty), program.align_of(ty).min(16));
     let bits = (width * 8) as u8;
     // A lone `i8` or `i16` would be widened to 32 bits, as a `char` or a `short` is.
-    let word = if size == width && size < 4 { ir::Type::Vector(ir::Lane::Int(bits), 1) } else { ir::Type::Int(bits) };
-    (0..size / width).map(|index| ((index * width) as u32, word)).collect()
+    let word = if size == width && size < 4 {
+        ir::Type::Vector(ir::Lane::Int(bits), 1)
+    } else {
+        ir::Type::Int(bits)
+    };
+    (0..size / width)
+        .map(|index| ((index * width) as u32, word))
+        .collect()
 }
 
 fn collect_members(program: &Program, ty: Type, offset: u64, members: &mut Pieces) -> Option<()> {
@@ -235,7 +241,9 @@ fn result_passing(program: &Program, ty: Type, convention: Convention) -> Passin
         let pieces = match convention {
             _ if ty.is_void() => Some(Pieces::new()),
             _ if !is_relocatable(program, ty) => None,
-            Convention::Exported if program.size_of(ty) <= MAX_EXPORTED_RESULT_BYTES => Some(exported_words(program, ty)),
+            Convention::Exported if program.size_of(ty) <= MAX_EXPORTED_RESULT_BYTES => {
+                Some(exported_words(program, ty))
+            }
             _ => pieces(program, ty, MAX_PIECES),
         };
         pieces.map_or(Passing::Indirect, Passing::Pieces)

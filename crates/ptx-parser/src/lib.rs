@@ -8,7 +8,7 @@ mod expression;
 mod lexer;
 
 lalrpop_util::lalrpop_mod!(
-    #[allow(clippy::type_complexity, reason = "the code is generated")]
+    #[allow(clippy::all, reason = "the code is generated")]
     grammar
 );
 

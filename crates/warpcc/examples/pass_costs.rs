@@ -12,7 +12,10 @@ use std::{
     path::PathBuf,
     time::{Duration, Instant},
 };
-use warpcc::{Options, compile, opt::{Pipeline, Registry}};
+use warpcc::{
+    Options, compile,
+    opt::{Pipeline, Registry},
+};
 use warpcc_toolkit::{KernelResources, Program, Tool};
 
 /// Each file is timed this often, and the quickest run counts.
@@ -33,11 +36,18 @@ struct Bench {
 fn main() -> Result<()> {
     let files: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
     ensure!(!files.is_empty(), "name the .cu files to measure");
-    let mut bench = Bench { files, ptxas: Program::Ptxas.find()?, assembled: HashMap::new() };
+    let mut bench = Bench {
+        files,
+        ptxas: Program::Ptxas.find()?,
+        assembled: HashMap::new(),
+    };
     let registry = Registry::default();
     let pipeline = Pipeline::new(&registry, &Options::default().for_optimizer(&registry)?)?;
     let baseline = bench.measure(None)?;
-    println!("| without | instructions | registers | kernels changed, of {} | compile time |", baseline.kernels.len());
+    println!(
+        "| without | instructions | registers | kernels changed, of {} | compile time |",
+        baseline.kernels.len()
+    );
     println!("|---|--:|--:|--:|--:|");
     for pass in registry.passes() {
         if pass.is_required() || pipeline.passes().iter().all(|used| used.name != pass.name) {
@@ -46,7 +56,8 @@ fn main() -> Result<()> {
         let without = bench.measure(Some(pass.name))?;
         let pairs = || without.kernels.iter().zip(&baseline.kernels);
         let change = |count: fn(&KernelResources) -> u32| {
-            let logarithms = pairs().map(|(new, old)| (f64::from(count(new)) / f64::from(count(old))).ln());
+            let logarithms =
+                pairs().map(|(new, old)| (f64::from(count(new)) / f64::from(count(old))).ln());
             percent((logarithms.sum::<f64>() / baseline.kernels.len() as f64).exp())
         };
         println!(
@@ -67,18 +78,31 @@ fn percent(ratio: f64) -> f64 {
 
 impl Bench {
     fn measure(&mut self, disabled: Option<&str>) -> Result<Measurement> {
-        let pass_controls = disabled.iter().map(|name| format!("-disable-{name}")).collect();
-        let options = Options { pass_controls, ..Options::default() };
-        let mut measurement = Measurement { kernels: Vec::new(), time: Duration::ZERO };
+        let pass_controls = disabled
+            .iter()
+            .map(|name| format!("-disable-{name}"))
+            .collect();
+        let options = Options {
+            pass_controls,
+            ..Options::default()
+        };
+        let mut measurement = Measurement {
+            kernels: Vec::new(),
+            time: Duration::ZERO,
+        };
         for file in &self.files {
             let (mut ptx, mut quickest) = (String::new(), Duration::MAX);
             for _ in 0..TIMING_RUNS {
                 let start = Instant::now();
-                ptx = compile(file.as_path(), &options).with_context(|| file.display().to_string())?.ptx;
+                ptx = compile(file.as_path(), &options)
+                    .with_context(|| file.display().to_string())?
+                    .ptx;
                 quickest = quickest.min(start.elapsed());
             }
             if !self.assembled.contains_key(&ptx) {
-                let kernels = self.ptxas.measure(&ptx, &file.to_string_lossy(), options.arch, &[])?;
+                let kernels =
+                    self.ptxas
+                        .measure(&ptx, &file.to_string_lossy(), options.arch, &[])?;
                 self.assembled.insert(ptx.clone(), kernels);
             }
             measurement.kernels.extend_from_slice(&self.assembled[&ptx]);

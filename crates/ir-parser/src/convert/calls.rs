@@ -1,7 +1,7 @@
 //! Converts calls: of functions, of intrinsics, and of inline assembly.
 
-use super::Outcome;
 use super::body::{Binding, Body};
+use super::{Outcome, tensor_cores};
 use crate::lexer::unescape_text;
 use crate::syntax::{Attribute, Attributes, Operand, Value as ValueSyntax};
 use warpcc_ir::{Align, Flags, InlineAsm, Intrinsic, Op, Symbol, Type, Value};
@@ -34,7 +34,7 @@ impl<'tree> Body<'_, 'tree> {
                 return Ok(Binding::Scalars(operands.into_iter().take(1).collect()));
             }
             ValueSyntax::Global(name) if is_built_in(name) => {
-                self.built_in(name, ty, arguments, &mut operands)?
+                self.built_in(name, results, arguments, &mut operands)?
             }
             ValueSyntax::Global(name) if let Symbol::Function(id) = self.tables.symbol(name)? => {
                 Op::Call(id)
@@ -79,7 +79,7 @@ impl<'tree> Body<'_, 'tree> {
     fn built_in(
         &mut self,
         name: &str,
-        ty: Type,
+        results: Vec<Type>,
         arguments: &[Operand<'tree>],
         operands: &mut Vec<Value>,
     ) -> Outcome<Op> {
@@ -121,8 +121,11 @@ impl<'tree> Body<'_, 'tree> {
                     .iter()
                     .map(|&operand| self.func.ty(operand))
                     .collect();
-                let asm = as_assembly(rest, ty, &types).ok_or_else(unsupported)?;
-                Op::Asm(self.func.add_asm(asm))
+                let asm = match rest {
+                    ["wmma", rest @ ..] => tensor_cores::as_assembly(rest, results, &types),
+                    _ => as_assembly(rest, Type::of_results(&results), &types),
+                };
+                Op::Asm(self.func.add_asm(asm.ok_or_else(unsupported)?))
             }
             _ => return Err(unsupported()),
         })

@@ -5,6 +5,7 @@ mod calls;
 mod declarations;
 mod instructions;
 mod metadata;
+mod tensor_cores;
 mod types;
 mod values;
 mod variables;

@@ -52,7 +52,13 @@ pub fn clang_arguments(file: &Path, options: &Options, toolkit: Option<&Path>) -
     .map(str::to_owned)
     .to_vec();
     arguments.push(format!("--cuda-gpu-arch={}", options.arch));
-    arguments.extend(toolkit.map(|root| format!("--cuda-path={}", root.display())));
+    if let Some(root) = toolkit.map(Path::display) {
+        // CUDA 13 keeps `<cuda/...>` and CUB in a folder that clang does not search.
+        arguments.extend([
+            format!("--cuda-path={root}"),
+            format!("-isystem{root}/include/cccl"),
+        ]);
+    }
     arguments.extend(switches([
         (options.approximate_functions, "-ffast-math"),
         (options.flush_denormals, "-fgpu-flush-denormals-to-zero"),
