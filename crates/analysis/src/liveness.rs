@@ -39,6 +39,11 @@ impl Liveness {
         Liveness::of_some(func, |_| true, usize::MAX)
     }
 
+    /// Leaves out whatever would be live into a block beyond the first `limit` values.
+    pub fn at_most(func: &Function, limit: usize) -> Liveness {
+        Liveness::of_some(func, |_| true, limit)
+    }
+
     /// The liveness of the values that are `wanted`, but of no more than `limit` into any block.
     fn of_some(func: &Function, wanted: impl Fn(Value) -> bool, limit: usize) -> Liveness {
         let mut liveness = Liveness::default();

@@ -1,14 +1,14 @@
 //! Why valid IR may have no PTX.
 
 use warpcc_ir::SourcePosition;
-use warpcc_target::Arch;
+use warpcc_target::{Arch, PtxVersion};
 
 /// A reason for which the back end refuses a module, and where it lies.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{kind}")]
 pub struct Error {
     pub kind: ErrorKind,
-    /// The mangled name of the function or variable at fault.
+    /// The mangled name of the function or variable at fault, or empty if the options are.
     pub symbol: String,
     /// The source text at fault, if the IR knows it.
     pub position: Option<SourcePosition>,
@@ -24,6 +24,8 @@ pub enum ErrorKind {
         needed: u32,
         arch: Arch,
     },
+    #[error("{arch} needs PTX {} or later, but `--ptx-version` is {asked}", arch.lowest_ptx_version())]
+    PtxVersionTooOld { asked: PtxVersion, arch: Arch },
     #[error(
         "the kernel uses {bytes} bytes of static shared memory, and the limit is {limit}; \
          more has to be `extern __shared__`"

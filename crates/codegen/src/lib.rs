@@ -47,6 +47,14 @@ pub fn emit(module: &Module, options: &Options) -> Result<ptx::Module, Error> {
     limits::check_memory(module, &context)?;
 
     let mut version = options.arch.lowest_ptx_version();
+    if let Some(asked) = options.ptx_version.filter(|&asked| asked < version) {
+        let arch = options.arch;
+        return Err(Error {
+            kind: ErrorKind::PtxVersionTooOld { asked, arch },
+            symbol: String::new(),
+            position: None,
+        });
+    }
     let mut items: Vec<Item> = forward_declarations(module, &context)
         .map(Item::Function)
         .collect();

@@ -60,6 +60,7 @@ fn options(command: &str) -> Result<Options, Failed> {
             "-prec-div=false" => options.division = Division::Full,
             "-prec-sqrt=false" => options.precise_sqrt = false,
             "-lineinfo" => options.line_info = true,
+            "--ptx-version=7.0" => options.ptx_version = Some("7.0".parse()?),
             _ => match word.strip_prefix("-maxrregcount=") {
                 Some(count) => options.max_registers = Some(count.parse()?),
                 None => options.arch = word.parse()?,

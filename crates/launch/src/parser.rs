@@ -1,5 +1,6 @@
 //! Reads a [`Script`] from text, by recursive descent.
 
+use std::num::IntErrorKind;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -142,16 +143,24 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// A whole number, or a product of them.
     fn size(&mut self) -> Result<u32, Error> {
         let start = self.clone();
-        let mut product = Some(1u32);
+        u32::try_from(self.product()?)
+            .or_else(|_| start.expected(&format!("a size of at most {}", u32::MAX)))
+    }
+
+    /// A whole number, or a product of them. It saturates, and the caller names its own limit.
+    fn product(&mut self) -> Result<usize, Error> {
+        let start = self.clone();
+        let mut product = 1usize;
         loop {
-            product = product
-                .zip(self.word().parse().ok())
-                .and_then(|(product, factor)| product.checked_mul(factor));
+            product = product.saturating_mul(match self.word().parse::<usize>() {
+                Ok(factor) => factor,
+                Err(error) if *error.kind() == IntErrorKind::PosOverflow => usize::MAX,
+                Err(_) => return start.expected("a size"),
+            });
             if !self.eat("*") {
-                return product.map_or_else(|| start.expected("a size"), Ok);
+                return Ok(product);
             }
         }
     }
@@ -226,11 +235,7 @@ impl<'a> Parser<'a> {
         };
         let mut shape = Vec::new();
         while self.eat("[") {
-            shape.extend(
-                self.list("]", Self::size)?
-                    .into_iter()
-                    .map(|length| length as usize),
-            );
+            shape.extend(self.list("]", Self::product)?);
         }
         if shape
             .iter()

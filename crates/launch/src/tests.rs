@@ -18,6 +18,12 @@ const PTX: &str = ".version 7.0 .target sm_80 .address_size 64
         ld.param.u64 p, [out]; ld.param.u64 t, [image];
         tex.2d.v4.f32.f32 {v0, v1, v2, v3}, [t, {1.0, 1.25}]; st.f32 [p], v0;
     }
+    .extern .func (.param .b32 count) vprintf(.param .b64 format, .param .b64 values);
+    .entry chatter(.param .u64 text) {
+        .reg .b64 p; .param .b64 format; .param .b32 count;
+        ld.param.u64 p, [text]; st.param.b64 [format], p;
+        again: call (count), vprintf, (format, format); bra again;
+    }
     .entry _ZN4math4idleIfLi4EEEvv() { ret; }
     .entry _ZN4math4idleIdLi4EEEvv() { ret; }";
 
@@ -97,6 +103,14 @@ fn textures_filter_their_buffer() {
 }
 
 #[test]
+fn endless_printing_stops_at_a_limit() {
+    let format = b"%999999d\0".map(|byte| byte.to_string()).join(", ");
+    let message = run(&format!("chatter<<<1, 1>>>(u8[9]={{{format}}})"));
+    let expected = "prints past the limit of 8388608 bytes of `printf` output";
+    assert!(message.contains(expected), "{message:.200}");
+}
+
+#[test]
 fn mistakes_are_explained() {
     for (script, message) in [
         ("idle<float, 4><<<1, 1>>>()", ""),
@@ -129,6 +143,10 @@ fn mistakes_are_explained() {
         (
             "a = f32[65536][65536]",
             "cannot read the launch: expected a buffer of at most 2 GB at `f32[65536][65536]`",
+        ),
+        (
+            "a = f32[99999999999]",
+            "cannot read the launch: expected a buffer of at most 2 GB at `f32[99999999999]`",
         ),
     ] {
         assert_eq!(run(script), message);

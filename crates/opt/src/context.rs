@@ -19,6 +19,8 @@ pub struct ModuleContext<'run> {
     pub options: &'run Options,
     pub log: Log<'run>,
     pub(crate) changed_bodies: &'run mut Option<Vec<FuncId>>,
+    /// How many instructions of large callees have been inlined so far, in the whole module.
+    pub(crate) large_copies: &'run mut u64,
 }
 
 impl ModuleContext<'_> {

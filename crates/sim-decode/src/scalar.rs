@@ -39,8 +39,6 @@ pub enum IntegerOp {
     SubSaturating,
     /// The carry out of `a + b + c`.
     Carry,
-    /// The borrow out of `a - b - c`.
-    Borrow,
     /// The multiplications add a third operand, which is zero for `mul`.
     MulLow,
     MulHigh,

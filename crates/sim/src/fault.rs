@@ -99,6 +99,8 @@ pub enum FaultKind {
     Trap,
     #[error("is still running at the step limit of {0} instructions")]
     StepLimit(u64),
+    #[error("prints past the limit of {0} bytes of `printf` output")]
+    OutputLimit(usize),
     #[error("reaches an unsupported instruction: {0}")]
     Unsupported(String),
 }

@@ -84,6 +84,10 @@ fn scalar_instructions() {
             6,
         ),
         ("sub.cc.u32 a0, 1, 2; subc.u32 r, 5, 0;", 4),
+        ("sub.cc.u32 a0, 2, 0; subc.u32 r, 5, 0;", 5),
+        ("sub.cc.u32 a0, 1, 2; addc.u32 r, 5, 0;", 5),
+        ("sub.cc.u32 a0, 2, 2; addc.u32 r, 5, 0;", 6),
+        ("add.cc.u32 a0, 1, 2; subc.u32 r, 5, 0;", 4),
         ("max.s16x2.relu r, 0xFFFE0005, 0xFFFF0003;", 5),
         (
             "mov.b32 a0, 0x10F00180; vadd4.u32.u32.u32.sat r, a0, a0, r;",

@@ -264,7 +264,10 @@ impl Unit {
         warpcc_codegen::emit(&self.module, &options).map_err(|error| {
             let main = self.note(
                 error.position.as_ref(),
-                format!("in `{}`: {error}", demangle(&error.symbol)),
+                match error.symbol.as_str() {
+                    "" => error.to_string(),
+                    symbol => format!("in `{}`: {error}", demangle(symbol)),
+                },
             );
             let error = Diagnostic::new(Severity::Error, main, Vec::new());
             CompileError {

@@ -40,13 +40,26 @@ pub fn write_body(mut machine: MachineFunction, func: &Function, output: &mut pt
         labels: vec![None; blocks.last().map_or(0, |last| last.0 + 1)],
         classes,
         output,
-        location: None,
+        location: first_location(&blocks),
     };
+    writer
+        .output
+        .body
+        .extend(writer.location.map(Statement::Location));
     writer.make_labels(&blocks);
     let mut blocks = blocks.into_iter().peekable();
     while let Some((index, block)) = blocks.next() {
         writer.block(index, block, blocks.peek().map(|next| next.0));
     }
+}
+
+/// The prologue comes from no line of the source, and counts as part of the first that has code.
+fn first_location(blocks: &[(usize, MachineBlock)]) -> Option<ptx::Location> {
+    let mut items = blocks.iter().flat_map(|(_, block)| &block.code);
+    items.find_map(|item| match item {
+        Item::Directive(Statement::Location(location)) => Some(*location),
+        _ => None,
+    })
 }
 
 /// Leads each edge past the blocks that do nothing but jump forwards, and returns the rest with

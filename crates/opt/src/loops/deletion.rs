@@ -54,7 +54,7 @@ fn invariant_result(func: &Function, the_loop: &Evolution, phi: Value) -> Option
 }
 
 /// A counter that moves by one meets every limit; one that cannot overflow passes it.
-fn ends(func: &Function, the_loop: &Evolution, context: &mut Context) -> bool {
+pub(super) fn ends(func: &Function, the_loop: &Evolution, context: &mut Context) -> bool {
     use IntPredicate::{Ne, Ugt, Ult};
     let dominators = context.analyses.dominators(func);
     let mut tests = [the_loop.header, the_loop.latch]

@@ -5,6 +5,7 @@
 //! except by a phi of an exit.
 
 mod body;
+mod bypass;
 pub mod deletion;
 pub mod indvars;
 pub mod lcssa;

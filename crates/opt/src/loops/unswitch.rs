@@ -4,6 +4,8 @@
 //! loops, one after the other, where it used to run one. If the loop holds a barrier, the
 //! condition has to be the same for the whole block, or its threads would wait at different copies
 //! (GPU rule 3). LLVM does this in SimpleLoopUnswitch.
+//!
+//! Where one answer leaves the loop nothing to do, `bypass` does the job without a copy.
 
 use super::body::{LoopCopier, decide_branch, loop_at, may_copy_under, size_of_loop};
 use crate::{Changed, Context, Knob};
@@ -19,9 +21,15 @@ const THRESHOLD: Knob = Knob {
 pub(super) const KNOBS: &[Knob] = &[THRESHOLD];
 
 pub fn run(func: &mut Function, header: Block, context: &mut Context) -> Changed {
-    let Some(the_loop) = loop_at(func, header, context).filter(Evolution::is_innermost) else {
+    let Some(the_loop) = loop_at(func, header, context) else {
         return Changed::Nothing;
     };
+    if super::bypass::run(func, &the_loop, context) {
+        return Changed::ControlFlow;
+    }
+    if !the_loop.is_innermost() {
+        return Changed::Nothing;
+    }
     let tests_invariant = |&branch: &Value| matches!(func.view(branch), (Op::Branch, &[condition]) if !func.is_constant(condition) && the_loop.is_invariant(func, condition));
     let Some(branch) = the_loop
         .blocks()

@@ -15,6 +15,8 @@ use warpcc_ir::{Block, Function, Op, Position, Symbols, Value};
 const MOST_USES: usize = 32;
 /// A load further than this from the end of its block stays.
 const FARTHEST_LOAD: usize = 64;
+/// No more values than this are known to be live into a block. The rest count as costing a register.
+const MOST_LIVE: usize = 512;
 
 pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     if func.next_block(func.entry()).is_none() {
@@ -24,7 +26,7 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
         context.analyses.dominators(func),
         context.analyses.loops(func),
     );
-    let liveness = context.analyses.liveness(func);
+    let liveness = Liveness::at_most(func, MOST_LIVE);
     let rules = context.analyses.memory_rules(func, context.symbols);
     let sinker = Sinker {
         symbols: context.symbols,
@@ -74,6 +76,9 @@ impl Sinker<'_> {
             .uses(inst)
             .iter()
             .map(|&usage| func.block_of_use(usage));
+        if blocks.clone().any(|block| block == home) {
+            return None;
+        }
         let reachable = blocks.filter(|&block| self.dominators.is_reachable(block));
         let mut target =
             reachable.reduce(|one, other| self.dominators.common_dominator(one, other))?;

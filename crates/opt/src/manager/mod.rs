@@ -53,6 +53,7 @@ fn run(module: &mut Module, pipeline: &Pipeline, mut instruments: Instruments) -
         pipeline,
         instruments,
         histories: SecondaryMap::new(),
+        large_copies: 0,
     };
     manager.run_on_module(&pipeline.steps);
     let mut report = manager.instruments.report;
@@ -65,6 +66,7 @@ struct Manager<'run, 'observe> {
     pipeline: &'run Pipeline,
     instruments: Instruments<'observe>,
     histories: SecondaryMap<FuncId, History>,
+    large_copies: u64,
 }
 
 /// Splits steps into batches and single steps that see more than a function.
@@ -134,6 +136,7 @@ impl Manager<'_, '_> {
                         options,
                         log,
                         changed_bodies,
+                        large_copies: &mut self.large_copies,
                     },
                 )
             },
@@ -159,6 +162,7 @@ impl Manager<'_, '_> {
                         options,
                         log,
                         changed_bodies,
+                        large_copies: &mut self.large_copies,
                     },
                 )
             },

@@ -60,7 +60,8 @@ impl Decoder<'_, '_> {
         self.assign(form, Scalar::Integer(op, ty), &sources)
     }
 
-    /// The instructions that read or write the carry flag.
+    /// The instructions that read or write the carry flag. As in the hardware, `a - b` is
+    /// `a + !b + 1`, so a subtraction sets the flag when it does *not* borrow.
     fn with_carry(&mut self, form: &Form<'_>, ty: Type) -> Decoded {
         let zero = self.constant(0);
         let (a, b) = if matches!(form.opcode, Opcode::Mad | Opcode::Madc) {
@@ -82,16 +83,24 @@ impl Decoder<'_, '_> {
             (sources[0], sources[1])
         };
         let reads_carry = matches!(form.opcode, Opcode::Addc | Opcode::Subc | Opcode::Madc);
-        let carry_in = if reads_carry { Slot::CARRY } else { zero };
-        let (op, carry_out) = match form.opcode {
-            Opcode::Sub | Opcode::Subc => (IntegerOp::Sub, IntegerOp::Borrow),
-            _ => (IntegerOp::Add, IntegerOp::Carry),
+        let subtracts = matches!(form.opcode, Opcode::Sub | Opcode::Subc);
+        let carry_in = if reads_carry {
+            Slot::CARRY
+        } else {
+            self.constant(subtracts.into())
         };
-        let partial = self.compute(Scalar::Integer(op, ty), &[a, b]);
-        let total = self.compute(Scalar::Integer(op, ty), &[partial, carry_in]);
+        let b = if subtracts {
+            let ones = self.constant(u64::MAX);
+            self.compute(Scalar::Integer(IntegerOp::Sub, ty), &[ones, b])
+        } else {
+            b
+        };
+        let add = Scalar::Integer(IntegerOp::Add, ty);
+        let partial = self.compute(add, &[a, b]);
+        let total = self.compute(add, &[partial, carry_in]);
         if form.has("cc") {
             self.emit(
-                Kind::Compute(Scalar::Integer(carry_out, ty)),
+                Kind::Compute(Scalar::Integer(IntegerOp::Carry, ty)),
                 &[Slot::CARRY],
                 &[a, b, carry_in],
             );

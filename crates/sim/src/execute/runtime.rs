@@ -15,6 +15,8 @@ const HEAP_SIZE: usize = 8 << 20;
 const ALLOCATION: &str = "memory from malloc";
 /// A wider field or a higher precision than this is cut down to it.
 const FIELD_LIMIT: i32 = 4096;
+/// The most bytes that `printf` may write before the host collects them.
+const OUTPUT_LIMIT: usize = 8 << 20;
 
 impl Machine<'_, '_> {
     pub fn call_runtime(&mut self, call: &Call, lane: usize) -> Outcome {
@@ -113,12 +115,19 @@ impl Machine<'_, '_> {
         {
             let specification = &rest[start..start + length + 2];
             let text = self.conversion(lane, specification, &mut cursor)?;
-            self.device.output.extend([&rest[..start], &text]);
+            self.print(lane, &rest[..start])?;
+            self.print(lane, &text)?;
             count += u64::from(!specification.ends_with('%'));
             rest = &rest[start + specification.len()..];
         }
-        self.device.output.push_str(rest);
+        self.print(lane, rest)?;
         Ok(count)
+    }
+
+    fn print(&mut self, lane: usize, text: &str) -> Outcome {
+        check_output_size(lane, self.device.output.len() + text.len())?;
+        self.device.output.push_str(text);
+        Ok(())
     }
 
     /// The text for one specification, such as `%-8.3f`. One that is not valid stands for itself.
@@ -128,6 +137,9 @@ impl Machine<'_, '_> {
         specification: &str,
         cursor: &mut u64,
     ) -> Outcome<String> {
+        for width in specification.split(|c: char| !c.is_ascii_digit()) {
+            check_output_size(lane, width.parse().unwrap_or(0))?;
+        }
         let mut arguments = Vec::new();
         for _ in specification.matches('*') {
             arguments.push(
@@ -167,4 +179,11 @@ impl Machine<'_, '_> {
         let is_valid = printf_c_locale(&mut text, specification, &mut arguments).is_ok();
         Ok(if is_valid { text } else { specification.into() })
     }
+}
+
+fn check_output_size(lane: usize, bytes: usize) -> Outcome {
+    if bytes > OUTPUT_LIMIT {
+        return Err(stop(lane, FaultKind::OutputLimit(OUTPUT_LIMIT)));
+    }
+    Ok(())
 }

@@ -45,7 +45,6 @@ pub fn evaluate(op: IntegerOp, bits: u32, signed: bool, operands: [u64; 4]) -> u
         AddSaturating => saturated(x + y),
         SubSaturating => saturated(x - y),
         Carry => (unsigned_a + unsigned_b + (addend & 1)) >> bits,
-        Borrow => (unsigned_a < unsigned_b + (addend & 1)).into(),
         MulLow | MulWide => x.wrapping_mul(y).wrapping_add(addend),
         MulHigh => (x.wrapping_mul(y) >> bits) + addend,
         Mul24Low => product_24() + addend,

@@ -2,6 +2,7 @@
 ; CHECK: .file 1 "a.cu"
 define ptx_kernel void @located(ptr %p) {
   %x = load i32, ptr %p, !warpcc.location !1     ; CHECK: .loc 1 3 5
+                                                 ; CHECK-NEXT: ld.param
   %y = add i32 %x, 1, !warpcc.location !1        ; CHECK: add.s32
   store i32 %y, ptr %p, !warpcc.location !2      ; CHECK-NEXT: .loc 1 4 2
   ret void                                       ; CHECK-NEXT: st.u32

@@ -37,10 +37,29 @@ const MAX_ITERATIONS: Knob = Knob {
     description: "The most rounds, each for the calls through pointers that the last one made direct",
 };
 
-pub(super) const KNOBS: &[Knob] = &[THRESHOLD, GROWTH_BUDGET, MAX_ITERATIONS];
+const LARGE_CALLEE: Knob = Knob {
+    name: "inline-large-callee",
+    default: 10_000,
+    description: "Copies of a function with more instructions than this are paid from the module's budget",
+};
 
-/// Nothing is inlined that would make a function larger than this, not even `__forceinline__`:
-/// thirty functions that each call the next twice would otherwise fill the memory.
+/// Thirty functions that each call the next twice would otherwise fill the memory. Small callees
+/// are free, so that a module does not run out just by having many kernels.
+const MODULE_BUDGET: Knob = Knob {
+    name: "inline-module-budget",
+    default: 250_000,
+    description: "How many instructions of large callees a module takes in, `__forceinline__` or not",
+};
+
+pub(super) const KNOBS: &[Knob] = &[
+    THRESHOLD,
+    GROWTH_BUDGET,
+    MAX_ITERATIONS,
+    LARGE_CALLEE,
+    MODULE_BUDGET,
+];
+
+/// Nothing is inlined that would make a function larger than this, not even `__forceinline__`.
 const SIZE_LIMIT: usize = 1_000_000;
 
 pub fn run(module: &mut Module, members: &[FuncId], context: &mut ModuleContext) -> Changed {
@@ -90,6 +109,9 @@ enum Refusal {
         threshold: i64,
     },
     CallerTooLarge,
+    ModuleBudgetSpent {
+        budget: u64,
+    },
 }
 
 fn inline_in_component(
@@ -109,6 +131,8 @@ fn inline_in_component(
             members,
             policy,
             original_size,
+            options: context.options,
+            large_copies: context.large_copies,
             facts: FxHashMap::default(),
         };
         let mut sites: Vec<Value> = func
@@ -132,6 +156,8 @@ struct Inliner<'module> {
     members: &'module [FuncId],
     policy: Option<Policy>,
     original_size: usize,
+    options: &'module Options,
+    large_copies: &'module mut u64,
     facts: FxHashMap<FuncId, CalleeFacts>,
 }
 
@@ -211,8 +237,20 @@ impl<'module> Inliner<'module> {
             {
                 Err(Refusal::Costly { threshold })
             }
-            _ => Ok(callee),
+            _ => self.pay_for(callee).map(|()| callee),
         }
+    }
+
+    fn pay_for(&mut self, callee: &Function) -> Result<(), Refusal> {
+        let size = callee.instruction_count() as u64;
+        if size > self.options.knob(&LARGE_CALLEE) {
+            let budget = self.options.knob(&MODULE_BUDGET);
+            if *self.large_copies + size > budget {
+                return Err(Refusal::ModuleBudgetSpent { budget });
+            }
+            *self.large_copies += size;
+        }
+        Ok(())
     }
 }
 
@@ -225,6 +263,11 @@ impl std::fmt::Display for Refusal {
             Refusal::Costly { threshold } => {
                 write!(out, "it costs more than the threshold of {threshold}")
             }
+            Refusal::ModuleBudgetSpent { budget } => write!(
+                out,
+                "the module's budget of {budget} instructions (`{}`) is spent",
+                MODULE_BUDGET.name
+            ),
             Refusal::CallerTooLarge => write!(
                 out,
                 "the caller would have more than {SIZE_LIMIT} instructions"

@@ -36,7 +36,7 @@ extra:
   store volatile i32 %i, ptr %p, align 4
   br label %latch
 latch:
-
+  store volatile i32 0, ptr %p, align 4
   %next = add nsw i32 %i, 1
   %more = icmp slt i32 %next, %n
   br i1 %more, label %loop, label %done
