@@ -14,6 +14,8 @@ use crate::template::Expansion;
 const MAX_NESTING_DEPTH: u32 = 16_000;
 /// How long a chain of template instances, each needed by the one before, may be.
 const MAX_INSTANTIATION_DEPTH: u32 = 1024;
+/// How many instances of templates one file may make.
+const MAX_INSTANCES: u32 = 100_000;
 /// How many instances an error lists from each end of its chain.
 const INSTANTIATIONS_SHOWN: usize = 3;
 
@@ -175,7 +177,7 @@ impl Sema<'_> {
                 needed_at,
                 "templates are instantiated more than {MAX_INSTANTIATION_DEPTH} levels deep"
             );
-            return Err(self.give_up(self.with_chain(error)));
+            return Err(self.give_up_here(error));
         }
         Ok(Rc::new(Instantiation {
             instance,
@@ -183,6 +185,27 @@ impl Sema<'_> {
             outer,
             depth,
         }))
+    }
+
+    /// Counts a new instance of a template.
+    pub(crate) fn count_instance(&mut self, needed_at: Span) -> Checked<()> {
+        if self.instance_count == MAX_INSTANCES {
+            let error = error!(
+                needed_at,
+                "templates have more instances than the limit of {MAX_INSTANCES}"
+            );
+            return Err(self.give_up_here(error));
+        }
+        self.instance_count += 1;
+        Ok(())
+    }
+
+    /// Gives up with `error`, which is told the instances that led here.
+    pub(crate) fn give_up_here(&mut self, error: Box<Diagnostic>) -> Box<Diagnostic> {
+        match &self.exceeded_limit {
+            Some(first) => first.clone(),
+            None => self.give_up(self.with_chain(error)),
+        }
     }
 
     /// Runs `check` at `place`, as a step of making `instance`.

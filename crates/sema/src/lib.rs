@@ -90,6 +90,8 @@ pub struct Sema<'a> {
     /// Ticks with each declaration.
     clock: u32,
     depth: u32,
+    instance_count: u32,
+    omissions: convert::Omissions,
     uses: UseCounts,
 
     // Scopes, and what the checker alone needs to know of each entity.
@@ -124,6 +126,8 @@ pub struct Sema<'a> {
     // What went wrong.
     host_log: host::HostLog,
     reported: FxHashSet<(Span, String)>,
+    /// Why the type before a template parameter of this name is unknown. It may have been a concept.
+    unknown_parameters: FxHashMap<Symbol, Box<Diagnostic>>,
     /// The error of the first limit that was exceeded.
     exceeded_limit: Option<Box<Diagnostic>>,
 }
@@ -165,6 +169,9 @@ impl<'a> Sema<'a> {
             body: Default::default(),
             clock: 0,
             depth: 0,
+            instance_count: 0,
+            omissions: Default::default(),
+            unknown_parameters: Default::default(),
             uses: UseCounts::default(),
             scopes: PrimaryMap::from_iter([global]),
             namespace_scopes: Default::default(),
@@ -241,36 +248,5 @@ impl<'a> Sema<'a> {
             .pack_at(members.indices().start)
             .filter(|_| !self.cx.place.is_library)
             .map(u64::from)
-    }
-
-    /// Adds to the error of an undeclared name what could have declared it.
-    fn explain_undeclared(&self, error: Box<Diagnostic>, name: Name) -> Box<Diagnostic> {
-        if self.cx.is_host || self.cx.allows_unknown_types {
-            return error;
-        }
-        if let Some(header) = self.header_declaring(name) {
-            return noted(
-                error,
-                Span::NONE,
-                format!("it is declared by `#include <{header}>`"),
-            );
-        }
-        let missing: indexmap::IndexSet<String> = self
-            .directives
-            .missing_headers
-            .iter()
-            .map(|header| format!("<{}>", header.name))
-            .collect();
-        match &Vec::from_iter(missing)[..] {
-            [] => error,
-            missing => noted(
-                error,
-                Span::NONE,
-                format!(
-                    "these headers were not found, and were taken as empty: {}",
-                    missing.join(", ")
-                ),
-            ),
-        }
     }
 }

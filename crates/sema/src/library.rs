@@ -77,11 +77,19 @@ impl Sema<'_> {
     }
 
     /// A header that declares `name` but is not included, to suggest to a user who forgot it.
-    pub(crate) fn header_declaring(&self, name: Name) -> Option<&'static str> {
+    /// If the name was qualified, `namespace` is the last part of its qualifier.
+    pub(crate) fn header_declaring(
+        &self,
+        name: Name,
+        namespace: Option<&str>,
+    ) -> Option<&'static str> {
         let Library {
             index, is_included, ..
         } = &self.library;
-        let entry = self.library_entries(name).first()?;
+        let entry = self.library_entries(name).iter().find(|entry| {
+            let home = &index.namespaces[usize::from(entry.namespace)];
+            namespace.is_none_or(|it| it == home.name || home.is_inline)
+        })?;
         let is_in = |id: usize| {
             index.headers[id]
                 .includes

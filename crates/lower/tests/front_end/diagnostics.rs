@@ -212,3 +212,53 @@ fn endless_instantiation_stops_at_the_limit() {
     );
     assert_eq!(messages.len(), 7, "the chain is cut to its two ends");
 }
+
+#[test]
+fn what_the_library_lacks_is_unsupported() {
+    check_statement(
+        "#include <optional>",
+        "std::optional<int> x;",
+        "unsupported: `std::optional`",
+    );
+    check_statement(
+        "#include <thrust/complex.h>",
+        "thrust::complex<float> x;",
+        "unsupported: `<thrust/complex.h>`",
+    );
+    check_statement(
+        "",
+        "std::array<int, 2> x;",
+        "declared by `#include <array>`",
+    );
+    check_error(
+        "template <std::floating_point T> __global__ void kernel(T* out) {}",
+        "unsupported: `std::floating_point`",
+    );
+}
+
+#[test]
+fn runaway_growth_names_its_limit() {
+    check_statement(
+        "template <int N, long M> struct Tree { enum { size = Tree<N - 1, 2 * M>::size | Tree<N - 1, 2 * M + 1>::size }; };
+         template <long M> struct Tree<0, M> { enum { size = 1 }; };",
+        "*out = Tree<40, 0>::size;",
+        "more instances than the limit of 100000",
+    );
+    check_statement(
+        "",
+        "std::make_index_sequence<100000000> all;",
+        "than the limit of 65536",
+    );
+    check_error(
+        "struct S { int x = 3; }; __device__ S all[200000000];",
+        "limit of 20000000 steps",
+    );
+    let doubling: String = (0..26)
+        .map(|n| format!("struct S{} {{ S{n} a, b; }};", n + 1))
+        .collect();
+    check_statement(
+        &format!("struct S0 {{ int a = 1; }}; {doubling}"),
+        "S26 all = {};",
+        "more omitted members than the limit of 262144",
+    );
+}

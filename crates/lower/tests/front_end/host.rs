@@ -116,3 +116,33 @@ fn a_specialisation_without_a_pack_chooses_the_instance() {
             .contains("@_Z5clearIcEvPT_(")
     );
 }
+
+#[test]
+fn host_code_instantiates_device_variables() {
+    let source = "template <class T> __constant__ T table[4];
+        void fill(int* from) { cudaMemcpyToSymbol(table<int>, from, 4); }";
+    let text = lower(source, &linux()).to_string();
+    assert!(text.contains("@_Z5tableIiE"), "{text}");
+}
+
+#[test]
+fn a_table_of_unknown_type_keeps_its_kernels() {
+    let host = "template <class T> void reset() { clear<T><<<1, 1>>>(0); }
+        std::map<int, Action> table = {{1, reset<int>}, {2, [] { reset<float>(); }}};";
+    assert_eq!(messages(host), "");
+    let text = lower(&format!("{KERNEL}{host}"), &linux()).to_string();
+    assert!(
+        text.contains("@_Z5clearIiEvPT_(") && text.contains("@_Z5clearIfEvPT_("),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_kernel_in_a_missing_header_is_warned_of() {
+    let found = messages("#include <mine.cuh>\nvoid run() { mine<int><<<1, 1>>>(); }");
+    assert!(
+        found.contains("warning: kernel `mine` is launched but not declared"),
+        "{found}"
+    );
+    assert!(found.contains("<mine.cuh>"), "{found}");
+}

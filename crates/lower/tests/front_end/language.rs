@@ -184,3 +184,74 @@ fn a_macro_can_expand_to_a_loop_pragma() {
             .contains("llvm.loop.unroll")
     );
 }
+
+#[test]
+fn a_private_base_is_no_conversion() {
+    check(
+        "struct B {}; struct Hidden : private B {}; struct Open : B {};",
+        &[
+            "!std::is_convertible_v<Hidden*, B*>",
+            "!std::is_convertible_v<Hidden&, B&>",
+            "std::is_convertible_v<Open*, B*>",
+            "std::is_base_of_v<B, Hidden>",
+        ],
+    );
+}
+
+#[test]
+fn narrowing_fails_a_substitution() {
+    check(
+        "template <class T, class U, class = void> constexpr bool fits = false;
+         template <class T, class U> constexpr bool fits<T, U, std::void_t<decltype(T{std::declval<U>()})>> = true;
+         struct Plain { int x; }; struct Made { Made(int); };",
+        &[
+            "!fits<int, double> && !fits<float, double> && !fits<float, int>",
+            "!fits<unsigned, int> && !fits<int, unsigned> && !fits<bool, char>",
+            "!fits<Plain, long> && !fits<Made, long>",
+            "fits<long, unsigned> && fits<double, float> && fits<Plain, short> && fits<Made, bool>",
+        ],
+    );
+}
+
+#[test]
+fn the_condition_of_noexcept_is_evaluated() {
+    check(
+        "__device__ void loud() noexcept(false);
+         template <class T> __device__ void small(T x) noexcept(sizeof(x) < 4);
+         struct Loud { Loud(Loud&&); }; struct Holder { Loud part; };
+         struct Quiet { Quiet(Quiet&&) noexcept; }; struct Keeper { Quiet part; };",
+        &[
+            "!noexcept(loud()) && noexcept(small('a')) && !noexcept(small(1))",
+            "!std::is_nothrow_move_constructible_v<Holder>",
+            "std::is_nothrow_move_constructible_v<Keeper>",
+        ],
+    );
+}
+
+#[test]
+fn a_consteval_call_is_evaluated_while_compiling() {
+    let source = "consteval int when() { return std::is_constant_evaluated() ? 111 : 222; }
+        __global__ void kernel(int* out) { *out = when(); }";
+    let options = Options {
+        standard: Standard::Cpp20,
+        ..linux()
+    };
+    let text = lower(source, &options).to_string();
+    assert!(
+        text.contains("store i32 111") && !text.contains("222"),
+        "{text}"
+    );
+}
+
+#[test]
+fn the_bit_counts_of_gcc_are_constant() {
+    check(
+        "",
+        &[
+            "__builtin_popcount(0xf1) == 5 && __builtin_popcountll(~0ull) == 64",
+            "__builtin_clz(1) == 31 && __builtin_clzl(1) == 63 && __builtin_clzll(1ull << 40) == 23",
+            "__builtin_bswap32(0x11223344) == 0x44332211",
+            "__builtin_ctz(8) == 3 && __builtin_ctzll(1ull << 40) == 40",
+        ],
+    );
+}

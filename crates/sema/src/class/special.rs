@@ -243,10 +243,7 @@ impl Sema<'_> {
     ) -> FunctionId {
         let function = self.bare_function(name, Parent::Class(class), ty, span);
         self.program[function].is_library = self.is_library_span(span);
-        (
-            self.functions[function].synthesized,
-            self.functions[function].is_noexcept,
-        ) = (Some(kind), true);
+        self.functions[function].synthesized = Some(kind);
         function
     }
 
@@ -257,10 +254,7 @@ impl Sema<'_> {
             (None, Name::Operator("==")) => Synthesized::Equality,
             _ => return unsupported(self.program[function].span, "defaulting this function"),
         };
-        (
-            self.functions[function].synthesized,
-            self.functions[function].is_noexcept,
-        ) = (Some(kind), true);
+        self.functions[function].synthesized = Some(kind);
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! Evaluates initialisers into the objects that they initialise.
 
 use super::memory::{Place, Pointer, Value};
-use super::{Evaluated, Evaluator};
+use super::{Evaluated, Evaluator, MAX_STEPS};
 use crate::program::{Conversion, Expr, ExprKind, Subobject, Type};
 
 impl Evaluator<'_, '_> {
@@ -132,9 +132,15 @@ impl Evaluator<'_, '_> {
         let is_pure = self.call_depth == 0
             || matches!(*filler.kind, ExprKind::Zero | ExprKind::Uninitialized);
         for index in elements.len() as u64..length {
+            let steps_before = self.steps;
             self.bind(element_type, filler, &element_at(index))?;
             if is_pure && self.is_all_zero(&element_at(index), stride)? {
                 break;
+            }
+            // The rest will cost as much each, so an array that is too long is refused at once.
+            let rest = u64::from(self.steps - steps_before).saturating_mul(length - index - 1);
+            if is_pure && rest > MAX_STEPS.into() {
+                return self.spend(rest);
             }
         }
         Ok(())

@@ -1,5 +1,7 @@
 //! Initialisation from a braced list: of aggregates part by part, and of other classes by a constructor.
 
+use rustc_hash::FxHashSet;
+
 use super::user::Goal;
 use super::{Initializer, Request};
 use crate::expr::{Designator, List};
@@ -7,6 +9,18 @@ use crate::prelude::*;
 
 /// An array designator may skip ahead at most to this index, since the gap is filled one by one.
 const MAX_DESIGNATED_INDEX: u64 = 1 << 20;
+
+/// How many parts one omitted member may have that must be initialised one by one.
+const MAX_OMITTED_PARTS: u32 = 1 << 18;
+
+/// What keeps `{}` cheap for a struct whose parts double at each level.
+#[derive(Default)]
+pub(crate) struct Omissions {
+    /// The types that `{}` just fills with zeros.
+    zero_types: FxHashSet<Type>,
+    /// How many parts the outermost omitted member has had so far; 0 outside any.
+    parts: u32,
+}
 
 /// The elements of a list that are still to be used. Nested aggregates written without their
 /// own braces take from the same one.
@@ -60,7 +74,10 @@ impl Sema<'_> {
             {
                 self.convert_scalar(value.clone(), ty)
             }
-            [only] => self.convert_operand(ty, only, goal),
+            [only] => {
+                self.refuse_narrowing(ty, only)?;
+                self.convert_operand(ty, only, goal)
+            }
             [_, extra, ..] => fail!(
                 extra.span(),
                 "too many initialisers for `{}`",
@@ -116,6 +133,10 @@ impl Sema<'_> {
         };
         let constructors = self.constructors(class, span)?;
         let constructor = self.resolve_overloads(&constructors, &request)?;
+        let signature = self.program.signature(constructor).clone();
+        for (&parameter, element) in signature.parameters.iter().zip(&list.elements) {
+            self.refuse_narrowing(parameter, element)?;
+        }
         self.construct_with(class, constructor, &list.elements, false, span)
     }
 
@@ -333,6 +354,7 @@ impl Sema<'_> {
             && self.implicit_conversion(next, ty, true).is_none();
         if !lacks_braces {
             remaining.elements = &remaining.elements[1..];
+            self.refuse_narrowing(ty, next)?;
             return self.copy_initialize(ty, next);
         }
         let value = self.fill(ty, remaining, false)?;
@@ -375,14 +397,29 @@ impl Sema<'_> {
         if self.types().is_reference(ty) {
             fail!(span, "a member of reference type must be initialised");
         }
-        self.list_initialize(
-            ty,
-            &List {
-                elements: Vec::new(),
+        if self.omissions.zero_types.contains(&ty) {
+            return Ok(Expr::prvalue(ExprKind::Zero, ty.unqualified(), span));
+        }
+        if self.omissions.parts == MAX_OMITTED_PARTS {
+            fail!(
                 span,
-            },
-            false,
-        )
+                "this initialises more omitted members than the limit of {MAX_OMITTED_PARTS}"
+            );
+        }
+        let is_outermost = self.omissions.parts == 0;
+        self.omissions.parts += 1;
+        let elements = Vec::new();
+        let value = self.list_initialize(ty, &List { elements, span }, false);
+        if is_outermost {
+            self.omissions.parts = 0;
+        }
+        if value
+            .as_ref()
+            .is_ok_and(|it| matches!(*it.kind, ExprKind::Zero) && it.ty == ty.unqualified())
+        {
+            self.omissions.zero_types.insert(ty);
+        }
+        value
     }
 
     /// Whether `ty` is an array of characters and `operand` a string literal of their size.

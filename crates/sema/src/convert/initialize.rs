@@ -179,6 +179,7 @@ impl Sema<'_> {
                     .types()
                     .class(referent)
                     .map_or(Ok(object.clone()), |base| {
+                        self.refuse_hidden_base(object.ty, base, span)?;
                         self.convert_to_base(object, base)
                     })?;
                 return Ok(self.retyped(object, referent));

@@ -9,8 +9,10 @@ mod initialize;
 mod overload;
 mod sequence;
 mod standard;
+mod strict;
 mod user;
 
+pub(crate) use aggregate::Omissions;
 pub(crate) use initialize::Initializer;
 pub(crate) use overload::{Candidate, Request};
 

@@ -237,6 +237,7 @@ impl Sema<'_> {
         };
         let adjusted = match self.types().class(to) {
             Some(class) if self.is_derived_from(from, to) => {
+                self.refuse_hidden_base(from, class, pointer.span)?;
                 self.convert_to_base(pointer, class)?
             }
             Some(class) if self.is_derived_from(to, from) => {

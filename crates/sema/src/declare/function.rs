@@ -86,7 +86,9 @@ pub(crate) struct FunctionInfo {
     pub is_specialized: bool,
     /// Named by `extern template`, and by no explicit instantiation since.
     pub is_made_elsewhere: bool,
+    /// Declared `noexcept` with no condition.
     pub is_noexcept: bool,
+    pub is_consteval: bool,
     /// Why the library refuses this function.
     pub unavailable: Option<Rc<str>>,
     /// The oldest `__CUDA_ARCH__` that has this function.
@@ -450,7 +452,8 @@ impl Sema<'_> {
             .init
             .declarator
             .function()
-            .is_some_and(|it| !matches!(it.noexcept, ast::Noexcept::No));
+            .is_some_and(|it| matches!(it.noexcept, ast::Noexcept::Yes));
+        info.is_consteval |= modifiers.is_consteval;
         for attribute in attributes_of(&syntax.specifiers, &syntax.init.declarator) {
             match &attribute.kind {
                 AttributeKind::Unavailable(reason) => {

@@ -208,6 +208,9 @@ impl Sema<'_> {
         let is_redeclaration = self.summarize(declaration, &mut attributes, &mut names);
         // Nothing would remember the failure of a definition whose name was declared elsewhere.
         let is_needed = attributes.defines_root() || (is_redeclaration && attributes.is_device);
+        if !attributes.is_for_device() {
+            self.check_orphaned_initializers(declaration);
+        }
         self.remember_failure(
             &names,
             error,

@@ -344,7 +344,16 @@ impl Sema<'_> {
         if category == Category::Prvalue && !ty.is_void() && !self.cx.is_unevaluated {
             self.require_complete(ty, span)?;
         }
-        Ok(Expr::new(ExprKind::Call(call), ty, category, span))
+        let is_consteval = |function: FunctionId| self.functions[function].is_consteval;
+        let is_immediate = matches!(call.callee, Callee::Direct(callee) if is_consteval(callee))
+            && !self.cx.function.is_some_and(is_consteval)
+            && !self.cx.is_unevaluated;
+        let call = Expr::new(ExprKind::Call(call), ty, category, span);
+        // A `consteval` call that is not constant by itself may be part of one that is.
+        if is_immediate && category == Category::Prvalue && !ty.is_void() {
+            return Ok(self.fold(&call).unwrap_or(call));
+        }
+        Ok(call)
     }
 
     /// `kernel<<<configuration>>>(arguments)`, of which only the choice of kernel matters.

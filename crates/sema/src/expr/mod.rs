@@ -11,6 +11,7 @@ mod lambda;
 mod literal;
 mod member;
 mod name;
+mod noexcept;
 mod operator;
 mod overloaded;
 mod query;

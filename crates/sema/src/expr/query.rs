@@ -1,9 +1,9 @@
-//! Questions that the compiler answers about types: `sizeof`, `offsetof`, `noexcept`, type traits.
+//! Questions that the compiler answers about types: `sizeof`, `offsetof`, type traits.
 
 use ast::TypeTrait;
 
 use crate::convert::Initializer;
-use crate::device::{Use, uses_in_expr};
+use crate::device::uses_in_expr;
 use crate::prelude::*;
 use crate::template::WrittenArgument;
 
@@ -110,27 +110,6 @@ impl Sema<'_> {
         }
     }
 
-    pub(super) fn check_noexcept(&mut self, operand: &ast::Expr, span: Span) -> Checked<Expr> {
-        let value = self.unevaluated(|sema| sema.check_expr(operand))?;
-        Ok(Expr::integer(
-            self.is_noexcept(&value).into(),
-            Type::BOOL,
-            span,
-        ))
-    }
-
-    fn is_noexcept(&self, expr: &Expr) -> bool {
-        uses_in_expr(&self.program, expr)
-            .iter()
-            .all(|(used, _)| match *used {
-                Use::Function(function) => {
-                    self.functions[function].is_noexcept
-                        || self.program[function].name == Name::Destructor
-                }
-                _ => true,
-            })
-    }
-
     pub(super) fn check_type_trait(
         &mut self,
         question: TypeTrait,
@@ -195,13 +174,13 @@ impl Sema<'_> {
                 let made = self
                     .initialize(subject, Initializer::Direct(arguments), span)
                     .and_then(|value| self.materialize(value));
-                made.is_ok_and(|made| self.qualifies(question, &made))
+                made.map_or(Ok(false), |made| self.qualifies(question, &made))?
             }
             (IsAssignable | IsTriviallyAssignable | IsNothrowAssignable, &[source]) => {
                 let (target, source) = (self.declval(subject, span), self.declval(source, span));
                 self.value_of(&target)
                     .and_then(|target| self.assignment(None, target, source, span))
-                    .is_ok_and(|done| self.qualifies(question, &done))
+                    .map_or(Ok(false), |done| self.qualifies(question, &done))?
             }
             (IsDestructible | IsTriviallyDestructible, []) => {
                 let destructor = self
@@ -239,15 +218,15 @@ impl Sema<'_> {
     }
 
     /// Whether an operation that is possible is also as trivial or as safe as `question` asks.
-    fn qualifies(&self, question: TypeTrait, operation: &Expr) -> bool {
+    fn qualifies(&mut self, question: TypeTrait, operation: &Expr) -> Checked<bool> {
         match question {
             TypeTrait::IsTriviallyConstructible | TypeTrait::IsTriviallyAssignable => {
-                uses_in_expr(&self.program, operation).is_empty()
+                Ok(uses_in_expr(&self.program, operation).is_empty())
             }
             TypeTrait::IsNothrowConstructible | TypeTrait::IsNothrowAssignable => {
                 self.is_noexcept(operation)
             }
-            _ => true,
+            _ => Ok(true),
         }
     }
 

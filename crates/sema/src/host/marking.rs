@@ -44,7 +44,7 @@ pub(super) struct Marks {
 }
 
 impl Marks {
-    /// Returns `None` if the file has no kernel template.
+    /// Returns `None` if the file has no template of a kernel or of a device variable.
     pub fn find(sema: &Sema<'_>, file: &TokenRange) -> Option<Marks> {
         let is_users = |&id: &TemplateId| !sema.is_library_span(sema.program[id].span);
         let templates: Vec<TemplateId> = sema.program.templates.keys().filter(is_users).collect();
@@ -53,10 +53,12 @@ impl Marks {
             .copied()
             .filter(|&id| sema.is_kernel(&Entity::Template(id)))
             .collect();
-        if kernels.is_empty() {
+        let is_root = |&id: &TemplateId| sema.is_emitted_template(id);
+        let roots: Vec<TemplateId> = templates.iter().copied().filter(is_root).collect();
+        if roots.is_empty() {
             return None;
         }
-        let marked = templates_leading_to(sema, &kernels, &templates);
+        let marked = templates_leading_to(sema, &roots, &templates);
         let names_of = |ids: &[TemplateId]| -> FxHashSet<Symbol> {
             ids.iter().filter_map(|&id| identifier(sema, id)).collect()
         };

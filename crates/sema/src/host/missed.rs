@@ -3,7 +3,7 @@
 //! Host code is checked with errors swallowed, so the checker keeps a [log](super::log) of what it gave up on
 //! and of the names that it reached. A marked name in the first and not in the second is a loss.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use warpcc_preprocess::{Token, TokenKind};
 
 use super::log::{Events, HostLog};
@@ -163,4 +163,47 @@ impl Sema<'_> {
             self.report(&Diagnostic::warning(library.span.to(member.span), message));
         }
     }
+
+    /// A kernel that is launched before any other mention of it lives in a header that was not found.
+    pub(super) fn warn_of_undeclared_kernels(&mut self, file: &TokenRange) {
+        if self.directives.missing_headers.is_empty() {
+            return;
+        }
+        let tokens = file.tokens();
+        let launches: FxHashSet<usize> = (0..tokens.len())
+            .filter(|&at| tokens[at].kind == TokenKind::LessLessLess)
+            .filter_map(|at| launched_name(&tokens[..at]))
+            .collect();
+        let mut unseen: FxHashSet<Symbol> = launches.iter().map(|&at| tokens[at].symbol).collect();
+        for (at, token) in tokens.iter().enumerate() {
+            if token.kind == TokenKind::Identifier
+                && unseen.remove(&token.symbol)
+                && launches.contains(&at)
+            {
+                let message = format!(
+                    "kernel `{}` is launched but not declared, so it is not compiled",
+                    self.show(token.symbol)
+                );
+                let warning = Box::new(Diagnostic::warning(token.span, message));
+                self.report(&self.with_missing_headers(warning));
+            }
+        }
+    }
+}
+
+/// The position of the name that `tokens` end with, before any template arguments.
+fn launched_name(tokens: &[Token]) -> Option<usize> {
+    let mut open_angles = 0_usize;
+    for (position, token) in tokens.iter().enumerate().rev() {
+        match token.kind {
+            TokenKind::Greater => open_angles += 1,
+            TokenKind::GreaterGreater => open_angles += 2,
+            TokenKind::Identifier if open_angles == 0 => return Some(position),
+            TokenKind::Semicolon | TokenKind::LessLessLess => break,
+            _ if open_angles == 0 => break,
+            TokenKind::Less => open_angles -= 1,
+            _ => {}
+        }
+    }
+    None
 }

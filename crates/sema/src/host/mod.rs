@@ -34,6 +34,7 @@ impl Sema<'_> {
     /// once it is declared. Returns what the command line named.
     pub(crate) fn find_kernel_instances(&mut self, file: &TokenRange) -> Vec<AddressTarget> {
         self.warn_of_library_kernels(file);
+        self.warn_of_undeclared_kernels(file);
         let mut requested = Vec::new();
         for instance in self.options.instantiate.clone() {
             match self.instantiate_on_request(instance) {
@@ -112,6 +113,37 @@ impl Sema<'_> {
         ) {
             self.check_as_host(function);
             self.settle_host_log(marks);
+        }
+    }
+
+    /// Reads the initialisers of globals whose type is unknown, such as a `std::map` of launchers.
+    pub(crate) fn check_orphaned_initializers(&mut self, declaration: &ast::Decl) {
+        let ast::DeclKind::Simple { declarators, .. } = &declaration.kind else {
+            return;
+        };
+        let Place {
+            is_library,
+            is_instance,
+            ..
+        } = self.cx.place;
+        if is_library || is_instance || self.cx.function.is_some() || self.cx.access.is_some() {
+            return;
+        }
+        for written in declarators.iter().filter_map(|it| it.initializer.as_ref()) {
+            if !self
+                .program
+                .templates
+                .keys()
+                .any(|id| self.is_emitted_template(id))
+            {
+                return;
+            }
+            self.at(self.here(), |sema| {
+                (sema.cx.is_host, sema.cx.allows_unknown_types) = (true, true);
+                if let Ok(initializer) = sema.check_initializer(Some(written)) {
+                    sema.absorb(initializer.operands(), declaration.span);
+                }
+            });
         }
     }
 

@@ -146,6 +146,14 @@ impl Sema<'_> {
         }
     }
 
+    /// Whether the current code may use what `owner` declares with `access`.
+    pub(crate) fn has_access(&self, owner: ClassId, access: Access) -> bool {
+        access == Access::Public
+            || self
+                .ancestors(self.current_parent())
+                .any(|it| self.may_access(it, owner, access))
+    }
+
     /// Refuses a private or protected member of `owner` to code that has no right to it.
     pub(crate) fn check_access(
         &self,
@@ -154,11 +162,7 @@ impl Sema<'_> {
         name: Name,
         span: Span,
     ) -> Checked<()> {
-        if access == Access::Public
-            || self
-                .ancestors(self.current_parent())
-                .any(|it| self.may_access(it, owner, access))
-        {
+        if self.has_access(owner, access) {
             return Ok(());
         }
         let access = if access == Access::Private {

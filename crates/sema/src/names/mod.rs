@@ -9,6 +9,7 @@ mod classify;
 mod lookup;
 mod member;
 mod qualified;
+mod undeclared;
 
 use cranelift_entity::entity_impl;
 use rustc_hash::FxHashMap;

@@ -104,6 +104,9 @@ impl Sema<'_> {
             (Entity::Tag(_) | Entity::Typedef(_), ..) => {
                 fail!(part.span, "`{}` is not a template", self.show(name))
             }
+            (Entity::Argument(_), ..) if let Some(reason) = self.unknown_parameters.get(&name) => {
+                Err(reason.clone())
+            }
             _ => fail!(part.span, "`{}` is not a type", self.show(name)),
         }
     }
@@ -219,7 +222,9 @@ impl Sema<'_> {
             )),
             Entity::Argument(argument) => {
                 self.uses.parameters += 1;
-                self.uses.dependent += u32::from(self.is_dependent_argument(argument));
+                // Only a pattern has such arguments, and looking through a long pack at each use is slow.
+                self.uses.dependent +=
+                    u32::from(self.cx.place.in_pattern && self.is_dependent_argument(argument));
                 Ok(match self.current_element(argument, name, span)? {
                     TemplateArgument::Type(ty) => Entity::Typedef(ty),
                     argument => Entity::Argument(argument),
@@ -263,6 +268,6 @@ impl Sema<'_> {
             _ => error!(span, "`{shown}` is not declared"),
         };
         self.uses.unknown += 1;
-        self.explain_undeclared(error, name)
+        self.explain_undeclared(error, qualifier, name)
     }
 }

@@ -5,6 +5,9 @@ use crate::context::Instantiated;
 use crate::convert::Initializer;
 use crate::prelude::*;
 
+/// How long packs may make a list of template arguments.
+const MAX_ARGUMENTS: usize = 1 << 16;
+
 /// An argument that has been checked, but not yet against its parameter.
 #[derive(Clone)]
 pub(crate) enum WrittenArgument {
@@ -41,6 +44,12 @@ impl Sema<'_> {
                     ))),
                     false => element,
                 });
+            }
+            if arguments.len() > MAX_ARGUMENTS {
+                return Err(self.give_up_here(error!(
+                    argument.value.span(),
+                    "this pack expands to more template arguments than the limit of {MAX_ARGUMENTS}"
+                )));
             }
         }
         Ok(arguments)

@@ -45,6 +45,7 @@ impl Sema<'_> {
         {
             return Ok(ty);
         }
+        self.count_instance(span)?;
         let TemplateSource { header, syntax } = self.templates[template].declarations[0].clone();
         let is_dependent = arguments
             .iter()
@@ -176,6 +177,7 @@ impl Sema<'_> {
         {
             return Ok(function);
         }
+        self.count_instance(span)?;
         let TemplateSource {
             header,
             syntax: TemplateSyntax::Function(syntax),
@@ -252,6 +254,7 @@ impl Sema<'_> {
         {
             return Ok(variable);
         }
+        self.count_instance(span)?;
         let Some((
             TemplateSource {
                 header,

@@ -157,6 +157,15 @@ impl Sema<'_> {
                     })?)
                 }
             };
+            if let (
+                ast::TemplateParameterKind::Value(value),
+                ParameterKind::Value(Type::UNKNOWN),
+                Some(name),
+            ) = (&written.kind, kind, written.name)
+                && let Err(reason) = self.at(place, |sema| sema.value_parameter_type(value))
+            {
+                self.unknown_parameters.insert(name.symbol, reason);
+            }
             let parameter = TemplateParameter {
                 name: written.name.map(|name| name.symbol),
                 kind,
@@ -244,6 +253,18 @@ impl Sema<'_> {
             Entity::Template(template) => self
                 .function_template_syntax(template)
                 .is_some_and(|syntax| syntax.attributes().is_global),
+            _ => false,
+        }
+    }
+
+    /// Whether naming an instance of `template`, even in host code, puts it in the module.
+    pub(crate) fn is_emitted_template(&self, template: TemplateId) -> bool {
+        match &self.templates[template].declarations[0].syntax {
+            TemplateSyntax::Function(syntax) => syntax.attributes().is_global,
+            TemplateSyntax::Variable(syntax) => matches!(
+                syntax.attributes().storage(),
+                Some(Storage::Device | Storage::Constant | Storage::Managed)
+            ),
             _ => false,
         }
     }

@@ -43,6 +43,7 @@ pub struct Modifiers {
     pub is_inline: bool,
     /// Also set by `consteval`.
     pub is_constexpr: bool,
+    pub is_consteval: bool,
     pub is_virtual: bool,
     pub is_explicit: bool,
     pub is_friend: bool,

@@ -58,6 +58,28 @@ int __ffsll(long long x) { return x == 0 ? 0 : (int)__warpcc::trailing_zeros(x, 
 unsigned __brev(unsigned x) __asm__("llvm.bitreverse.i32");
 unsigned long long __brevll(unsigned long long x) __asm__("llvm.bitreverse.i64");
 
+// GCC's bit counts, which are also constant expressions.
+#define WARPCC_BIT_COUNTS(suffix, T)                                                                       \
+    constexpr int __builtin_popcount##suffix(T x) {                                                        \
+        if (!__builtin_is_constant_evaluated()) return sizeof(T) == 8 ? __popcll(x) : __popc((unsigned)x); \
+        int count = 0;                                                                                     \
+        for (; x != 0; x &= x - 1) ++count;                                                                \
+        return count;                                                                                      \
+    }                                                                                                      \
+    constexpr int __builtin_clz##suffix(T x) {                                                             \
+        if (!__builtin_is_constant_evaluated()) return sizeof(T) == 8 ? __clzll(x) : __clz((int)x);        \
+        int count = 8 * sizeof(T);                                                                         \
+        for (; x != 0; x >>= 1) --count;                                                                   \
+        return count;                                                                                      \
+    }                                                                                                      \
+    constexpr int __builtin_ctz##suffix(T x) { return __builtin_popcount##suffix(~x & (x - 1)); }
+
+WARPCC_BIT_COUNTS(, unsigned)
+WARPCC_BIT_COUNTS(l, unsigned long)
+WARPCC_BIT_COUNTS(ll, unsigned long long)
+
+constexpr unsigned __builtin_bswap32(unsigned x) { return x << 24 | (x & 0xff00) << 8 | (x >> 8 & 0xff00) | x >> 24; }
+
 // The position of the offset-th set bit of mask, counting from bit base.
 unsigned __fns(unsigned mask, unsigned base, int offset) {
     unsigned position;
