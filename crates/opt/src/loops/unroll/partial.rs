@@ -46,10 +46,6 @@ const ANY_STEP: Knob = Knob {
 };
 pub(in crate::loops) const KNOBS: &[Knob] = &[THRESHOLD, FACTOR, CONSTANT_FACTOR, ANY_STEP];
 
-/// Each texture fetch in flight holds up to four registers. A loop with more than this hides their
-/// latency as it is, and ptxas is told not to unroll it either.
-const MOST_FETCHES: usize = 8;
-
 /// Which tests the main loop keeps.
 #[derive(Clone, Copy)]
 pub(super) enum Plan {
@@ -63,16 +59,6 @@ pub fn run(func: &mut Function, header: Block, context: &mut Context) -> Changed
     let Some(the_loop) = loop_at(func, header, context) else {
         return Changed::Nothing;
     };
-    if func.unroll_hint(header).is_none() && fetches_enough(func, &the_loop) {
-        context
-            .log
-            .missed(func, func.terminator(the_loop.latch), |_| {
-                "the loop is kept rolled, because its texture fetches would fill the registers"
-                    .to_owned()
-            });
-        func.set_unroll_hint(header, Some(Unroll::Never));
-        return Changed::Instructions;
-    }
     let Some((plan, factor)) = choose(func, &the_loop, context) else {
         return Changed::Nothing;
     };
@@ -84,11 +70,6 @@ pub fn run(func: &mut Function, header: Block, context: &mut Context) -> Changed
     context.log.count("loops partly unrolled");
     unroll(func, &the_loop, plan, factor);
     Changed::ControlFlow
-}
-
-fn fetches_enough(func: &Function, the_loop: &Evolution) -> bool {
-    let is_fetch = |&inst: &Value| matches!(func.op(inst), Op::Asm(id) if func.asm(id).text.starts_with("tex."));
-    the_loop.is_innermost() && the_loop.insts(func).filter(is_fetch).count() > MOST_FETCHES
 }
 
 /// Returns the iterations of the main loop, in order.
