@@ -295,8 +295,11 @@ impl Analysis for Aliases {
             let overlapping = earlier
                 .iter()
                 .filter(|other| other.1.may_overlap(&footprint));
+            let spaces = footprint.spaces().iter_names();
+            let spaces: Vec<String> = spaces.map(|(name, _)| name.to_lowercase()).collect();
             let mut comment = format!(
-                "may overlap {}",
+                "{}, may overlap {}",
+                spaces.join(" or "),
                 listing.values(overlapping.map(|other| other.0))
             );
             if footprint.is_invariant {

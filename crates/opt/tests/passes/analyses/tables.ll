@@ -3,8 +3,8 @@
 ; CHECK: %entry must lead to %loop
 ; CHECK: %loop: [%loop]
 ; CHECK: loop %loop at depth 1: blocks [%loop], latches [%loop], exits [%done]
-; CHECK: %x = load {{.*}}; may overlap [], read-only
-; CHECK: %y = load {{.*}}; may overlap [%out]
+; CHECK: %x = load {{.*}}; global, may overlap [], read-only
+; CHECK: %y = load {{.*}}; global, may overlap [%out]
 ; CHECK: %x = load {{.*}}; read(m.loop), unchanged since m0
 ; CHECK: store {{.*}}; m1 = write(m.loop)
 ; CHECK: m.loop = phi(m0, m1)
