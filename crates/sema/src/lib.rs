@@ -122,6 +122,10 @@ pub struct Sema<'a> {
     /// The functions that host code has used and that have not been looked at yet.
     host_uses: Vec<FunctionId>,
     relevance: host::Relevance,
+    escapes: host::Escapes,
+    doubts: host::Doubts,
+    /// Whether any template has been given an unknown argument.
+    has_seen_unknown_argument: bool,
 
     // What went wrong.
     host_log: host::HostLog,
@@ -142,6 +146,8 @@ struct UseCounts {
     dependent: u32,
     /// Names that are undeclared, or whose declarations failed.
     unknown: u32,
+    /// Failures that come from what we cannot read, and so are no failed substitutions.
+    undecided: u32,
 }
 
 impl<'a> Sema<'a> {
@@ -193,6 +199,9 @@ impl<'a> Sema<'a> {
             used_by_host: Default::default(),
             host_uses: Default::default(),
             relevance: Default::default(),
+            escapes: Default::default(),
+            doubts: Default::default(),
+            has_seen_unknown_argument: false,
             host_log: Default::default(),
             reported: Default::default(),
             exceeded_limit: None,

@@ -20,6 +20,12 @@ pub(crate) struct Library {
     expander: LibraryExpander,
     /// By header.
     is_included: Vec<bool>,
+    /// By header: the time from which the user's code sees its names.
+    visible_from: Vec<u32>,
+    /// The `#include`s that the checker has not come to yet, last first.
+    ahead: Vec<LibraryInclude>,
+    /// The header whose declaration is being loaded.
+    pub loading: Option<u16>,
     /// The headers that have been given a place among the source files.
     files: FxHashMap<u16, FileId>,
     /// The index's number for each namespace that it has a part in.
@@ -43,6 +49,9 @@ impl Library {
             index,
             expander,
             is_included,
+            visible_from: vec![u32::MAX; index.headers.len()],
+            ahead: includes.iter().rev().copied().collect(),
+            loading: None,
             files: FxHashMap::default(),
             namespaces: FxHashMap::default(),
             looked_up: FxHashSet::default(),
@@ -62,6 +71,27 @@ impl Library {
 }
 
 impl Sema<'_> {
+    /// Brings into sight the headers that are included before the token at `position` of the file.
+    pub(crate) fn pass_includes(&mut self, position: usize) {
+        let library = &mut self.library;
+        while let Some(include) = library.ahead.pop_if(|it| it.position <= position) {
+            self.clock += 1;
+            library.visible_from[include.header] = self.clock;
+            // A header that is not read may include any of ours.
+            if Some(library.index.headers[include.header].name) == library.index.stand_in {
+                for later in library.ahead.drain(..) {
+                    library.visible_from[later.header] = self.clock;
+                }
+            }
+        }
+    }
+
+    /// Whether code that sees what was declared up to `horizon` sees the names of `header`.
+    pub(crate) fn sees_header(&self, header: u16, horizon: u32) -> bool {
+        self.cx.place.is_library
+            || self.library.visible_from[usize::from(header)] <= horizon.min(self.clock)
+    }
+
     /// Declares all that the included headers have of `name` in `namespace`, unless that is done.
     pub(crate) fn load_library(&mut self, namespace: NamespaceId, name: Name) {
         if self.library.namespaces.is_empty() {
@@ -76,16 +106,14 @@ impl Sema<'_> {
         }
     }
 
-    /// A header that declares `name` but is not included, to suggest to a user who forgot it.
+    /// A header that declares `name` but is not included yet, to suggest to a user who forgot it.
     /// If the name was qualified, `namespace` is the last part of its qualifier.
     pub(crate) fn header_declaring(
         &self,
         name: Name,
         namespace: Option<&str>,
     ) -> Option<&'static str> {
-        let Library {
-            index, is_included, ..
-        } = &self.library;
+        let index = self.library.index;
         let entry = self.library_entries(name).iter().find(|entry| {
             let home = &index.namespaces[usize::from(entry.namespace)];
             namespace.is_none_or(|it| it == home.name || home.is_inline)
@@ -99,7 +127,8 @@ impl Sema<'_> {
         let mut candidates = (usize::from(entry.header)..index.headers.len())
             .filter(|&id| id == usize::from(entry.header) || is_in(id));
         let public = candidates.find(|&id| !index.headers[id].name.starts_with("warpcc/"))?;
-        (!is_included[public]).then_some(index.headers[public].name)
+        (!self.sees_header(public as u16, self.cx.place.horizon))
+            .then_some(index.headers[public].name)
     }
 
     fn library_entries(&self, name: Name) -> &'static [Entry] {
@@ -136,7 +165,9 @@ impl Sema<'_> {
                 } => {
                     if self.library.loaded.insert((entry.header, text.start)) {
                         let tokens = self.library_tokens(entry.header, text, *has_c_linkage);
+                        let outer = self.library.loading.replace(entry.header);
                         self.declare_library_tokens(namespace, tokens);
+                        self.library.loading = outer;
                     }
                 }
             }

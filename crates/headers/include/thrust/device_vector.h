@@ -5,7 +5,8 @@
 
 namespace thrust {
 template <class T, class Allocator = void> struct WARPCC_HOST_ONLY device_vector {
-    WARPCC_VECTOR_MEMBERS(device_vector)
+    template <class... Arguments> __host__ device_vector(Arguments&&...) { T element; }
+    WARPCC_VECTOR_MEMBERS
     __host__ device_ptr<T> data();
     __host__ device_ptr<const T> data() const;
     __host__ device_reference<T> operator[](size_t);

@@ -4,7 +4,8 @@
 
 namespace thrust {
 template <class T, class Allocator = void> struct WARPCC_HOST_ONLY host_vector {
-    WARPCC_VECTOR_MEMBERS(host_vector)
+    template <class... Arguments> __host__ host_vector(Arguments&&...) { T element; }
+    WARPCC_VECTOR_MEMBERS
     WARPCC_ELEMENT_ACCESS
 };
 }

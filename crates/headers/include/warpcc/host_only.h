@@ -1,5 +1,6 @@
 // Parts for sketches of host classes. They give host expressions their types, so that a launch such
-// as `kernel<<<1, 32>>>(values.data())` can deduce its template arguments.
+// as `kernel<<<1, 32>>>(values.data())` can deduce its template arguments. Their bodies never run.
+// They use the members of an element that the real ones do, since those may launch kernels.
 #pragma once
 #include <stddef.h>
 
@@ -7,11 +8,10 @@
 #define WARPCC_HOST_ONLY __attribute__((unavailable("exists only on the host")))
 
 // What vectors of every kind have, apart from access to their elements.
-#define WARPCC_VECTOR_MEMBERS(Name)                              \
-    typedef T value_type;                                        \
-    typedef size_t size_type;                                    \
-    template <class... Arguments> __host__ Name(Arguments&&...); \
-    __host__ size_t size() const;                                \
+#define WARPCC_VECTOR_MEMBERS     \
+    typedef T value_type;         \
+    typedef size_t size_type;     \
+    __host__ size_t size() const; \
     __host__ bool empty() const;
 
 #define WARPCC_ELEMENT_ACCESS                           \

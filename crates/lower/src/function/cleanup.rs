@@ -2,8 +2,13 @@
 //!
 //! The pending actions form a stack. A jump out of several scopes runs the actions above its
 //! target's depth on the spot, and leaves the stack as it is for the code that follows.
+//! Under a tall stack the `return`s share one chain of blocks, so that the code stays linear.
 
-use warpcc_ir::{self as ir, Access, Align, Builder, IntPredicate, Intrinsic, Position, Value};
+use std::ops::Range;
+
+use warpcc_ir::{
+    self as ir, Access, Align, Block, Builder, IntPredicate, Intrinsic, Op, Position, Value,
+};
 use warpcc_sema::program::Type;
 
 use super::Lowering;
@@ -14,9 +19,16 @@ use crate::module::FunctionKey;
 /// code linear when many jumps leave a scope with many variables.
 const MAX_MARKED_LIFETIMES: usize = 32;
 
+/// Past this many pending actions, a `return` does not get its own copy of them.
+const MAX_COPIED_ACTIONS: usize = MAX_MARKED_LIFETIMES + 8;
+
 #[derive(Default)]
 pub struct Cleanups {
     stack: Vec<Cleanup>,
+    /// Block `n` runs the lowest `n` actions, by way of block `n - 1`, and block 0 returns.
+    exits: Vec<Block>,
+    /// Where a `return` leaves its values for block 0.
+    results: Vec<Value>,
     /// How many of the enclosing operators, such as `?:`, may skip the code being lowered.
     conditional_depth: u32,
 }
@@ -102,6 +114,7 @@ impl Lowering<'_> {
         let result = lower(self);
         self.leave_scopes(depth);
         self.cleanups.stack.truncate(depth);
+        self.cleanups.exits.truncate(depth + 1);
         self.cleanups.conditional_depth = outer;
         result
     }
@@ -117,6 +130,7 @@ impl Lowering<'_> {
                 .stack
                 .extract_if(depth.., is_temporary)
                 .collect();
+            self.cleanups.exits.truncate(depth + 1);
             self.run_cleanups(&temporaries);
         }
         result
@@ -130,9 +144,53 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn leave_function(&mut self) {
-        let mut left = self.pending_destructions();
-        left.retain(|cleanup| cleanup.lifetime != Lifetime::NamedResult);
+    /// Runs all the pending actions, and returns `results`.
+    pub(super) fn leave_function(&mut self, results: &[Value]) {
+        let depth = self.cleanup_depth();
+        if depth <= MAX_COPIED_ACTIONS || !self.is_reachable() {
+            self.run_on_return(0..depth);
+            return self.end_block(Op::Return, results, &[]);
+        }
+        self.extend_exits(results);
+        for (&slot, &value) in self.cleanups.results.clone().iter().zip(results) {
+            let access = Access::plain(Align::of_bytes(self.type_of(value).bytes()));
+            self.build().store(slot, value, access);
+        }
+        self.jump(self.cleanups.exits[depth]);
+    }
+
+    /// Makes the shared exits that are missing, for a function that returns the like of `results`.
+    fn extend_exits(&mut self, results: &[Value]) {
+        while self.cleanups.exits.len() <= self.cleanup_depth() {
+            let (block, depth) = (self.new_block("return"), self.cleanups.exits.len());
+            self.reopen(block, |this| match this.cleanups.exits.last() {
+                Some(&next) => {
+                    this.run_on_return(depth - 1..depth);
+                    this.jump(next);
+                }
+                None => this.return_from_memory(results),
+            });
+            self.cleanups.exits.push(block);
+        }
+    }
+
+    fn return_from_memory(&mut self, results: &[Value]) {
+        let mut loaded = Vec::new();
+        for &result in results {
+            let ty = self.type_of(result);
+            let align = Align::of_bytes(ty.bytes());
+            let slot = self.build().alloca(ty.bytes() as u32, align);
+            loaded.push(self.build().load(ty, slot, Access::plain(align)));
+            self.cleanups.results.push(slot);
+        }
+        self.end_block(Op::Return, &loaded, &[]);
+    }
+
+    fn run_on_return(&mut self, actions: Range<usize>) {
+        let mut left = self.cleanups.stack[actions].to_vec();
+        left.retain(|it| {
+            it.action != Action::ReleaseStorage && it.lifetime != Lifetime::NamedResult
+        });
         self.run_cleanups(&left);
     }
 

@@ -300,21 +300,19 @@ impl Lowering<'_> {
             }
             Vec::new()
         });
-        self.leave_function();
-        self.end_block(Op::Return, &results, &[]);
+        self.leave_function(&results);
     }
 
     /// Returns with no value. If the function has a result, that is unset, as it is with nvcc:
     /// real code forgets a `return` whose value nobody reads.
     pub(super) fn return_from_end(&mut self) {
-        self.leave_function();
         if self.is_reachable() {
             let types = self.module.module.symbols[self.builder.func.id()]
                 .signature
                 .results
                 .clone();
             let results: Vec<_> = types.into_iter().map(|ty| self.build().unset(ty)).collect();
-            self.end_block(Op::Return, &results, &[]);
+            self.leave_function(&results);
         }
     }
 }

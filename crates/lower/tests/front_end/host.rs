@@ -38,8 +38,17 @@ fn naming_the_instance_is_the_way_out() {
 
 #[test]
 fn no_launch_is_lost_in_silence() {
+    let helpers = "#include <type_traits>
+        template <class T> void reset(T* data) { clear<<<1, 1>>>(data); }
+        template <int N> struct Size {};
+        template <class T, int N> void reset(T*, Size<N>) { clear<<<1, 1>>>((Size<N>*)0); }
+        struct Launcher { template <class T> void operator()(T a, T) { reset(&a); } };
+        template <class T> struct Special { static void run() {} };
+        template <class T> struct Special<T*> { static void run() { reset((int*)0); } };
+        template <class T, std::enable_if_t<std::is_integral_v<T>, int> = 0> void select() { reset((int*)0); }
+        template <class T, class... None> void select(None...) {}";
     for host in [
-        "template <class T> void reset(T* data) { clear<<<1, 1>>>(data); } void run() { reset(mystery()); }",
+        "void run() { reset(mystery()); }",
         "API void CALLBACK run(float* data) { clear<<<1, 1>>>(data); }",
         "void run(float* data) { if constexpr (MYSTERY) clear<<<1, 1>>>(data); }",
         "#define BOTH clear<<<1, 1>>>(a); if constexpr (MYSTERY) clear<<<1, 1>>>(b);\nvoid run(float* a, int* b) { BOTH }",
@@ -47,25 +56,50 @@ fn no_launch_is_lost_in_silence() {
         "void run(float* data) { auto f = [&mystery, data] { clear<<<1, 1>>>(data); }; }",
         "void run(float* data) { clear<std::list<int>::value_type><<<1, 1>>>(nullptr); }",
         "void run() { std::visit([](auto* data) { clear<<<1, 1>>>(data); }, mystery); }",
+        "API void CALLBACK run(float* data) { reset(data); }",
+        "void run(float* data) { std::sort(a, b, Launcher()); }",
+        "void run() { Special<Mystery>::run(); }",
+        "void run() { select<Mystery>(); }",
+        "void run() { if constexpr (std::is_same_v<float, Mystery>) reset((int*)0); }",
+        "void run() { if constexpr (std::is_integral<Mystery>::value) Launcher()(0, 0); }",
+        "void run() { reset((std::conditional_t<MYSTERY, int, float>*)0); }",
+        "constexpr int n = MYSTERY; void run() { reset((char(*)[n + 1])0, Size<n>()); }",
+        "void reset(float*); void run() { reset(mystery()); }",
     ] {
         check_error(
-            &format!("{KERNEL}{host}"),
+            &format!("{KERNEL}{helpers}{host}"),
             "error: cannot work out which kernels",
         );
     }
 }
 
 #[test]
-fn a_member_of_an_unknown_object_may_launch() {
+fn a_member_of_an_object_from_nowhere_may_launch() {
     let found = messages(
         "template <class T> struct Job { void start() { clear<<<1, 1>>>((T*)0); } };
-         void run(std::list<Job<int>>& jobs) { jobs.front().start(); jobs.clear(); }",
+         void run(Queue& jobs) { jobs.front().start(); jobs.clear(); }",
     );
     assert!(
         found.contains("warning: cannot work out which kernels this use of `start`"),
         "{found}"
     );
     assert!(!found.contains("`clear`"), "{found}");
+}
+
+#[test]
+fn a_doubtful_branch_matters_only_for_a_kernel_that_nothing_else_makes() {
+    let host =
+        "void run(int* a) { if constexpr (MYSTERY) clear<<<1, 1>>>(a); clear<<<1, 1>>>(a); }";
+    assert_eq!(messages(host), "");
+}
+
+#[test]
+fn an_unread_base_may_call_any_member() {
+    let host =
+        "template <class T> struct Layer : Plugin { void enqueue() { clear<T><<<1, 1>>>(0); } };
+        void run() { new Layer<int>; }";
+    let text = lower(&format!("{KERNEL}{host}"), &linux()).to_string();
+    assert!(text.contains("@_Z5clearIiEvPT_("), "{text}");
 }
 
 #[test]
@@ -139,7 +173,8 @@ fn a_table_of_unknown_type_keeps_its_kernels() {
 
 #[test]
 fn a_kernel_in_a_missing_header_is_warned_of() {
-    let found = messages("#include <mine.cuh>\nvoid run() { mine<int><<<1, 1>>>(); }");
+    let found =
+        messages("#include <mine.cuh>\nvoid run() { prepare(&mine<int>); mine<int><<<1, 1>>>(); }");
     assert!(
         found.contains("warning: kernel `mine` is launched but not declared"),
         "{found}"

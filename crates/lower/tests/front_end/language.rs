@@ -255,3 +255,12 @@ fn the_bit_counts_of_gcc_are_constant() {
         ],
     );
 }
+
+#[test]
+fn a_variable_template_can_name_itself() {
+    check(
+        "template <int N, int M> constexpr int v = v<N - 1, 2 * M>;
+         template <int M> constexpr int v<0, M> = M;",
+        &["v<3, 1> == 8"],
+    );
+}

@@ -157,3 +157,20 @@ fn an_initialiser_clears_the_whole_of_a_union() {
     let source = "union U { char first; long long all; }; __global__ void k(long long* y) { U u = {1}; *y = u.all; }";
     check(source, &linux(), &["i8 0, i64 8", "store i8 1"], &[]);
 }
+
+#[test]
+fn a_consteval_lambda_or_constructor_runs_at_compile_time() {
+    let source = "#include <type_traits>
+        struct Box { int n; consteval Box() : n(std::is_constant_evaluated() ? 77 : 11) {} };
+        __global__ void kernel(int* out) {
+            out[0] = []() consteval { return std::is_constant_evaluated() ? 55 : 11; }();
+            out[1] = Box().n;
+        }";
+    let options = warpcc_lower::Options {
+        standard: warpcc_preprocess::Standard::Cpp20,
+        ..linux()
+    };
+    let text = lower(source, &options).to_string();
+    assert!(text.contains("i32 55") && text.contains("i32 77"), "{text}");
+    assert!(!text.contains("i32 11"), "{text}");
+}

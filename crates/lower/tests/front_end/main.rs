@@ -6,6 +6,7 @@ mod host;
 mod language;
 mod layout;
 mod lowering;
+mod mistakes;
 mod names;
 
 use warpcc_ir::Module;

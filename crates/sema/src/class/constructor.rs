@@ -183,13 +183,20 @@ impl Sema<'_> {
         let Field { ty, name, .. } = self.program[field];
         match self.default_member_initializer(field) {
             Some(value) => value,
-            None if self.types().is_reference(ty) => fail!(
+            None if self.needs_initializer(ty) && !self.cx.is_host => fail!(
                 span,
-                "reference member `{}` must be initialised",
-                self.show(name)
+                "member `{}` of type `{}` must be initialised",
+                self.show(name),
+                self.show(ty)
             ),
             None => self.initialize(ty, Initializer::Default, span),
         }
+    }
+
+    /// Whether an object of type `ty` could never get a value, unless it starts with one.
+    pub(crate) fn needs_initializer(&self, ty: Type) -> bool {
+        let types = self.types();
+        types.is_reference(ty) || (ty.is_const() && types.is_scalar(types.innermost_element(ty)))
     }
 
     /// The initialiser written on the declaration of `field`, if there is one.

@@ -196,7 +196,11 @@ impl Sema<'_> {
     ) {
         self.note_provision(class, function, syntax.init.body.as_ref());
         self.program[function].is_pure = matches!(syntax.init.body, Some(ast::FunctionBody::Pure));
-        self.find_overridden(class, function, syntax.specifiers.modifiers.is_virtual);
+        let says_virtual = syntax.specifiers.modifiers.is_virtual || syntax.init.is_override;
+        self.find_overridden(class, function, says_virtual);
+        if let Err(error) = self.check_overrider(function, syntax) {
+            self.spoil(class, error);
+        }
     }
 
     /// Makes `function` virtual if it says so or overrides one that is.

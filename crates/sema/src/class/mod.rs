@@ -17,6 +17,7 @@ pub(crate) use special::{SpecialMember, Synthesized};
 
 use crate::context::Instantiated;
 use crate::declare::{Attributes, Discriminated, Locals, last_identifier};
+use crate::host::FOREIGN_NAMESPACES;
 use crate::names::ScopeId;
 use crate::prelude::*;
 use crate::template::Origin;
@@ -34,6 +35,8 @@ pub(crate) struct ClassInfo {
     pub anonymous_field: Option<FieldId>,
     pub inherits_constructors_of: Vec<ClassId>,
     pub virtual_bases: Vec<ClassId>,
+    /// It derives from a class that is not read, and that is not from a well-known library.
+    pub has_unread_base: bool,
     /// For an instance of a template: which definition it was made from.
     pub origin: Option<Origin>,
     /// The pure virtual functions, its own and inherited, that nothing overrides.
@@ -259,6 +262,7 @@ impl Sema<'_> {
         }
         for base in &written.bases {
             if let Err(error) = self.add_bases(class, base, usual_access) {
+                self.classes[class].has_unread_base |= !self.is_foreign(&base.ty);
                 self.spoil(class, error);
             }
         }
@@ -269,6 +273,14 @@ impl Sema<'_> {
             self.end_logging(&mut bookmark, &members);
         }
         self.finish_class(class);
+    }
+
+    fn is_foreign(&self, written: &ast::TypeName) -> bool {
+        let Some(ast::TypeSpecifier::Named(name)) = &written.specifiers.ty else {
+            return false;
+        };
+        let first = name.qualifiers.first().and_then(ast::NamePart::identifier);
+        first.is_some_and(|it| FOREIGN_NAMESPACES.contains(&&self.session.names[it]))
     }
 
     fn declare_member(

@@ -81,7 +81,8 @@ impl Sema<'_> {
             || bases
                 .iter()
                 .any(|&base| self.program[base].properties.is_polymorphic);
-        let has_table = is_polymorphic || !self.virtual_bases(id).is_empty();
+        let has_table =
+            is_polymorphic || info.has_unread_base || !self.virtual_bases(id).is_empty();
         let has_initializers = class
             .fields
             .iter()
@@ -119,7 +120,7 @@ impl Sema<'_> {
                 && is_trivial(DefaultConstructor)
                 && !has_table
                 && !has_initializers
-                && !has_references
+                && (class.is_union || !fields().any(|field| self.needs_initializer(field.ty)))
                 && all_parts(|part| part.has_trivial_default_constructor),
             has_trivial_copy_constructor: is_trivial(CopyConstructor)
                 && is_trivial(MoveConstructor)

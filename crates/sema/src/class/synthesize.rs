@@ -71,7 +71,8 @@ impl Sema<'_> {
                 )?;
             }
             Synthesized::ClosureConversion(invoker) => {
-                body.statements = returning(self.rvalue(self.function_expr(invoker, span))?)
+                let invoker = self.function_expr(invoker, span);
+                body.statements = returning(self.rvalue(invoker)?)
             }
             Synthesized::ClosureInvoker(operator) => {
                 let closure = Expr::prvalue(

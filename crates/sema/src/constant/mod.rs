@@ -64,7 +64,8 @@ impl Sema<'_> {
         if let Some(known) = self.constants.values.get(&variable) {
             return known.clone();
         }
-        let Some(initializer) = self.variable_initializer(variable) else {
+        self.finish_variable(variable)?;
+        let Some(initializer) = self.program[variable].initializer.clone() else {
             return self.value_without_initializer(variable);
         };
         let circular = self.refuse_variable(variable, "is used in its own initialiser");

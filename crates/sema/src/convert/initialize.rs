@@ -70,6 +70,12 @@ impl Sema<'_> {
         }
         // Host code needs only the type of what is initialised.
         let operands = initializer.operands().to_vec();
+        if ty.unqualified() == Type::UNKNOWN
+            && !operands.iter().any(Operand::is_unknown)
+            && !operands.is_empty()
+        {
+            self.note_construction(&operands, span);
+        }
         let known = (ty.unqualified() != Type::UNKNOWN)
             .then(|| self.initialize_known(ty, initializer, span));
         Ok(known
@@ -130,7 +136,8 @@ impl Sema<'_> {
             ),
         };
         if value.ty == Type::UNKNOWN || (self.cx.is_host && self.types().is_unknown(ty)) {
-            return Ok(Expr::unknown(value.span));
+            let span = value.span;
+            return Ok(self.absorb(&[value.into()], span));
         }
         if let Some(reference) = self.as_reference(ty) {
             return self.bind_reference(reference, value);
@@ -277,7 +284,9 @@ impl Sema<'_> {
             Initializer::Copy(operand) => (std::slice::from_ref(operand), false),
         };
         match arguments {
-            [unknown] if unknown.is_unknown() => return Ok(Expr::unknown(span)),
+            [unknown] if unknown.is_unknown() && !self.cx.is_host => {
+                return Ok(Expr::unknown(span));
+            }
             // A prvalue initialises its destination directly.
             [Operand::Value(value)] if value.ty.unqualified() == ty && !value.is_glvalue() => {
                 return Ok(Expr {
@@ -292,6 +301,7 @@ impl Sema<'_> {
             {
                 return Ok(Expr::prvalue(ExprKind::Load(value.clone()), ty, value.span));
             }
+            [unknown] if unknown.is_unknown() => {}
             [Operand::Value(value)] if !is_direct && !self.is_reference_related(value.ty, ty) => {
                 let converted = self
                     .apply_user_conversion(value, ty, Goal::Implicit)
@@ -386,6 +396,6 @@ impl Sema<'_> {
             Some(_) => ExprKind::Load(call.arguments.swap_remove(0)),
             None => ExprKind::Construct { call, zero_first },
         };
-        Ok(Expr::prvalue(kind, self.program[class].ty, span))
+        Ok(self.fold_if_immediate(Expr::prvalue(kind, self.program[class].ty, span)))
     }
 }

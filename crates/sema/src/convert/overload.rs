@@ -85,7 +85,10 @@ impl Sema<'_> {
         functions: &[Entity],
         request: &Request<'_>,
     ) -> Checked<FunctionId> {
-        let candidates = self.viable_candidates(functions, request);
+        let mut candidates = self.viable_candidates(functions, request);
+        if self.cx.is_host {
+            self.use_every_contender(&mut candidates, request);
+        }
         match self.best_candidate(&candidates) {
             Some((
                 Candidate {
@@ -127,14 +130,14 @@ impl Sema<'_> {
             _ => (request.object, request.arguments),
         };
         let function = match *entity {
-            Entity::Template(template) => self
-                .deduce_from_call(
-                    template,
-                    request.template_arguments,
-                    arguments,
-                    request.span,
-                )
-                .map_err(Rejection::Deduction)?,
+            Entity::Template(template) => {
+                let (written, doubts) = (request.template_arguments, self.uses.undecided);
+                let deduced = self.deduce_from_call(template, written, arguments, request.span);
+                if deduced.is_err() && self.uses.undecided != doubts && self.cx.is_host {
+                    self.undecided(template, request.span);
+                }
+                deduced.map_err(Rejection::Deduction)?
+            }
             Entity::Function(function) if request.template_arguments.is_none() => function,
             _ => return Err(Rejection::NotTemplate),
         };

@@ -153,6 +153,7 @@ impl Sema<'_> {
             && types.element(value.unqualified()) == types.element(referent.unqualified());
         value.unqualified() == referent.unqualified()
             || loses_length
+            || types.drops_noexcept(value, referent)
             || self.is_derived_from(value, referent)
     }
 

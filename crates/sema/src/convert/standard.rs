@@ -171,9 +171,13 @@ impl Sema<'_> {
         .then_some(Rank::Conversion)
     }
 
-    /// Whether a pointer to `source` becomes a pointer to `destination` by gaining qualifiers.
+    /// Whether a pointer to `source` becomes a pointer to `destination` by gaining qualifiers, or
+    /// by losing `noexcept`.
     pub(crate) fn adds_only_qualifiers(&self, source: Type, destination: Type) -> bool {
         let types = self.types();
+        if types.drops_noexcept(source, destination) {
+            return true;
+        }
         let (mut source, mut destination, mut is_all_const) = (source, destination, true);
         loop {
             let (old, new) = (source.qualifiers().cv(), destination.qualifiers().cv());

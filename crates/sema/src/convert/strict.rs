@@ -1,7 +1,7 @@
-//! Rules that ordinary code is let off, but that decide what a template's test of an expression finds.
+//! Two rules against conversions that would work: narrowing in braces, and reaching a private base.
 //!
-//! Narrowing in braces and converting to a private base mean what they seem to, so where they run
-//! they are accepted. In `decltype`, a `requires` or a type trait, accepting them would change an answer.
+//! As in nvcc, narrowing is accepted where it runs. In `decltype`, a `requires` or a type trait,
+//! accepting it would change an answer.
 
 use crate::prelude::*;
 
@@ -55,14 +55,16 @@ impl Sema<'_> {
     }
 
     /// Refuses a conversion from `derived` to a base that the current code may not see.
-    pub(super) fn refuse_hidden_base(
+    pub(crate) fn refuse_hidden_base(
         &self,
         derived: Type,
         base: ClassId,
         span: Span,
     ) -> Checked<()> {
+        let is_checked =
+            self.is_testing_validity() || !(self.cx.is_host || self.cx.place.is_library);
         match self.types().class(derived) {
-            Some(derived) if self.is_testing_validity() && !self.can_reach_base(derived, base) => {
+            Some(derived) if is_checked && !self.can_reach_base(derived, base) => {
                 fail!(
                     span,
                     "`{}` is not a public base of `{}`",

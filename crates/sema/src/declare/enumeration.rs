@@ -95,7 +95,15 @@ impl Sema<'_> {
                 let promoted = self.first_type_holding(least, greatest);
                 (self.program[id].underlying, self.program[id].promoted) = (promoted, promoted);
             }
-            let value = self.wrap(value, self.program[id].underlying);
+            let underlying = self.program[id].underlying;
+            if self.wrap(value, underlying) != value && self.program[id].has_fixed_type {
+                fail!(
+                    written.name.span,
+                    "{value} does not fit in `{}`",
+                    self.show(underlying)
+                );
+            }
+            let value = self.wrap(value, underlying);
             let entity = Entity::Enumerator(Enumerator {
                 enumeration: id,
                 value,

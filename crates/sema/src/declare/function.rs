@@ -120,6 +120,12 @@ impl Sema<'_> {
         {
             return self.declare_deduction_guide(None, Rc::new(syntax));
         }
+        if self.is_in_block() && syntax.has_body() {
+            fail!(
+                written.span,
+                "a function cannot be defined inside another; use a lambda"
+            );
+        }
         let scope = self.scope_for_declarator(&written)?;
         self.in_scope(scope, |sema| {
             let ty = sema.function_type(&syntax, base)?;
@@ -133,6 +139,7 @@ impl Sema<'_> {
                 ),
                 None => sema.introduce_function(name, ty, &syntax)?,
             };
+            sema.check_redeclaration(function, &syntax)?;
             sema.publish(name, Entity::Function(function), is_friend);
             let source = FunctionSource {
                 syntax: Rc::new(syntax),
@@ -153,7 +160,7 @@ impl Sema<'_> {
             Some(ast::NamePartKind::Conversion(target)) => self.resolve_type(target)?,
             _ => base,
         };
-        let ty = self.apply_declarator(base, declarator)?;
+        let ty = self.apply_function_declarator(base, declarator)?;
         if !self.types().is_function(ty) {
             fail!(declarator.span, "expected the parameters of a function");
         }
@@ -350,9 +357,6 @@ impl Sema<'_> {
             ExecutionSpace::Host
         };
         let space = syntax.attributes().space().unwrap_or(usual_space);
-        if space == ExecutionSpace::Kernel {
-            self.check_kernel_declaration(name, ty, syntax.attributes(), span)?;
-        }
         let id = self.bare_function(name, parent, ty, span);
         let linkage = self.linkage_in(parent, modifiers.is_static);
         let function = &mut self.program[id];
@@ -361,12 +365,6 @@ impl Sema<'_> {
                 name,
                 Name::Operator("new" | "new[]" | "delete" | "delete[]")
             );
-        if space == ExecutionSpace::Kernel && function.has_this {
-            fail!(
-                span,
-                "a kernel that is a member of a class must be `static`"
-            );
-        }
         (function.space, function.linkage, function.is_explicit) = (space, linkage, is_explicit);
         function.access = self
             .cx
@@ -381,36 +379,8 @@ impl Sema<'_> {
         } else {
             Inlining::Default
         };
+        self.check_function_declaration(id, syntax)?;
         Ok(id)
-    }
-
-    fn check_kernel_declaration(
-        &self,
-        name: Name,
-        ty: Type,
-        attributes: Attributes,
-        span: Span,
-    ) -> Checked<()> {
-        let signature = self
-            .types()
-            .signature(ty)
-            .expect("a function has a function type");
-        let takes_rvalue = signature
-            .parameters
-            .iter()
-            .any(|&it| matches!(self.types().kind(it), TypeKind::RvalueReference(_)));
-        let fault = match signature.result {
-            _ if attributes.is_device || attributes.is_host => {
-                "cannot also be `__device__` or `__host__`".to_owned()
-            }
-            _ if signature.is_variadic => "cannot take `...`".to_owned(),
-            _ if takes_rvalue => "cannot take an rvalue reference".to_owned(),
-            result if !result.is_void() && result != Type::AUTO => {
-                format!("must return `void`, not `{}`", self.show(result))
-            }
-            _ => return Ok(()),
-        };
-        fail!(span, "kernel `{}` {fault}", self.show(name))
     }
 
     /// Adds what one declaration says to what is known of `id`.

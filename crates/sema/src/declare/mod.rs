@@ -8,6 +8,7 @@ mod attributes;
 mod bindings;
 mod enumeration;
 mod function;
+mod function_rules;
 mod namespace;
 mod types;
 mod variable;
@@ -31,7 +32,24 @@ impl Sema<'_> {
     /// Declares everything in a file, a namespace or an `extern "C"` block.
     pub(crate) fn declare_all(&mut self, mut tokens: TokenRange) {
         let mut bookmark = self.begin_logging(&tokens);
-        while let Some(parsed) = tokens.next_declaration(self) {
+        let is_file = !self.cx.place.is_library && !self.cx.place.is_instance;
+        loop {
+            if is_file {
+                self.pass_includes(tokens.indices().start);
+            }
+            let Some(parsed) = tokens.next_declaration(self) else {
+                return;
+            };
+            // An `#include` inside a class or a function counts from the start of that.
+            let is_nest = |it: &ast::Decl| {
+                matches!(
+                    it.kind,
+                    ast::DeclKind::Namespace { .. } | ast::DeclKind::Linkage { .. }
+                )
+            };
+            if is_file && !parsed.as_ref().is_ok_and(is_nest) {
+                self.pass_includes(tokens.indices().start - 1);
+            }
             match parsed {
                 Ok(declaration) => {
                     if let Err(error) = self.declare(&declaration) {

@@ -20,10 +20,21 @@ impl Sema<'_> {
         let Some(specifier) = &specifiers.ty else {
             return Ok(Type::VOID);
         };
-        let unknown_before = self.uses.unknown;
+        let before = self.uses;
         match self.resolve_specifier(specifier, specifiers.span) {
+            Ok(ty)
+                if specifiers.qualifiers.is_restrict
+                    && ty.is_arithmetic()
+                    && !self.cx.place.is_instance =>
+            {
+                fail!(
+                    specifiers.span,
+                    "`__restrict__` applies to a pointer, so it goes after the `*`"
+                )
+            }
             Ok(ty) => Ok(self.types().qualified(ty, specifiers.qualifiers.into())),
-            Err(_) if self.cx.allows_unknown_types && self.uses.unknown != unknown_before => {
+            Err(_) if self.cx.allows_unknown_types && self.uses.unknown != before.unknown => {
+                self.uses.undecided = before.undecided;
                 Ok(Type::UNKNOWN)
             }
             Err(error) => Err(error),
@@ -105,12 +116,26 @@ impl Sema<'_> {
         base: Type,
         declarator: &ast::Declarator,
     ) -> Checked<Type> {
-        declarator
-            .derivations
-            .iter()
-            .try_fold(base, |ty, derivation| {
-                self.derive(ty, derivation, declarator.span)
-            })
+        self.apply_derivations(base, &declarator.derivations, declarator.span)
+    }
+
+    /// The type of the function that `declarator` declares, which leaves out its `noexcept`.
+    pub(super) fn apply_function_declarator(
+        &mut self,
+        base: Type,
+        declarator: &ast::Declarator,
+    ) -> Checked<Type> {
+        let span = declarator.span;
+        let [inner @ .., Derivation::Function(signature)] = &declarator.derivations[..] else {
+            let ty = self.apply_declarator(base, declarator)?;
+            return Ok(self.types_mut().with_noexcept(ty, false));
+        };
+        let result = self.apply_derivations(base, inner, span)?;
+        self.derive_function(result, signature, span)
+    }
+
+    fn apply_derivations(&mut self, base: Type, all: &[Derivation], span: Span) -> Checked<Type> {
+        (all.iter()).try_fold(base, |ty, derivation| self.derive(ty, derivation, span))
     }
 
     fn derive(&mut self, ty: Type, derivation: &Derivation, span: Span) -> Checked<Type> {
@@ -147,14 +172,29 @@ impl Sema<'_> {
                     .with((*qualifiers).into())
             }
             Derivation::Array(_)
-                if is_reference || ty.is_void() || self.types().is_function(ty) =>
+                if is_reference
+                    || ty.is_void()
+                    || self.types().is_function(ty)
+                    || (self.is_unbounded(ty) && !self.cx.allows_unknown_types) =>
             {
                 fail!(span, "there are no arrays of `{}`", self.show(ty))
             }
             Derivation::Array(None) => self.types_mut().array_of(ty, None),
             Derivation::Array(Some(length)) => self.derive_array(ty, length)?,
-            Derivation::Function(signature) => self.derive_function(ty, signature, span)?,
+            Derivation::Function(signature) => {
+                let function = self.derive_function(ty, signature, span)?;
+                let is_noexcept = match &signature.noexcept {
+                    ast::Noexcept::If(condition) => self.constant_condition(condition) == Ok(true),
+                    written => matches!(written, ast::Noexcept::Yes),
+                };
+                self.types_mut().with_noexcept(function, is_noexcept)
+            }
         })
+    }
+
+    /// Whether `ty` is an array whose length is not known.
+    pub(crate) fn is_unbounded(&self, ty: Type) -> bool {
+        self.types().is_array(ty) && self.types().length(ty).is_none()
     }
 
     fn derive_array(&mut self, element: Type, length: &ast::Expr) -> Checked<Type> {
@@ -264,6 +304,7 @@ impl Sema<'_> {
             is_variadic,
             this_qualifiers,
             ref_qualifier,
+            is_noexcept: false,
         }))
     }
 
@@ -400,7 +441,7 @@ impl Sema<'_> {
 
     pub(crate) fn checked_size_of(&mut self, ty: Type, span: Span) -> Checked<u64> {
         let ty = self.require_layout(ty, span)?;
-        if self.types().is_array(ty) && self.types().length(ty).is_none() {
+        if self.is_unbounded(ty) {
             fail!(span, "the size of `{}` is not known", self.show(ty));
         }
         Ok(self.program.size_of(ty))

@@ -320,9 +320,12 @@ impl Sema<'_> {
         let mut ty = self.deduce_placeholder(ty, &initializer, span)?;
         self.program[variable].ty = ty;
         if matches!(initializer, Initializer::Default) {
-            let needs_value = self.types().is_reference(ty)
-                || (ty.is_const() && self.types().is_scalar(self.types().innermost_element(ty)));
-            if needs_value && self.program[variable].storage == Storage::Automatic {
+            // The host fills constant memory, and device memory.
+            let is_filled = !matches!(
+                self.program[variable].storage,
+                Storage::Automatic | Storage::Host
+            );
+            if self.needs_initializer(ty) && !is_filled {
                 fail!(
                     span,
                     "`{}` of type `{}` must be initialised",
@@ -330,7 +333,7 @@ impl Sema<'_> {
                     self.show(ty)
                 );
             }
-            if self.types().is_array(ty) && self.types().length(ty).is_none() && !self.cx.is_host {
+            if self.is_unbounded(ty) && !self.cx.is_host {
                 fail!(
                     span,
                     "the size of array `{}` is not known",
@@ -437,7 +440,7 @@ impl Sema<'_> {
             self.variables[variable].definition.clone(),
         ) {
             self.variables[variable].progress = Progress::Underway;
-            let span = self.program[variable].span;
+            let (span, uses) = (self.program[variable].span, self.uses);
             let result = self.at(definition.place, |sema| {
                 sema.cx.instantiation = definition.chain.clone().or(sema.cx.instantiation.take());
                 let result = sema.nested(span, |sema| {
@@ -449,8 +452,13 @@ impl Sema<'_> {
                 self.variables[variable].progress,
                 self.variables[variable].failure,
             ) = (Progress::Finished, result.err());
+            self.uses = uses;
         }
-        self.variables[variable].failure.clone().map_or(Ok(()), Err)
+        let failure = self.variables[variable].failure.clone();
+        if failure.is_some() {
+            self.note_unknown_answer();
+        }
+        failure.map_or(Ok(()), Err)
     }
 
     /// Reads the initialiser of a host variable for the kernels that it names.
@@ -473,12 +481,8 @@ impl Sema<'_> {
     /// The type of `variable`, which its initialiser may have to complete.
     pub(crate) fn variable_type(&mut self, variable: VariableId, span: Span) -> Checked<Type> {
         let ty = self.program[variable].ty;
-        if self.types().is_dependent(ty)
-            || (self.types().is_array(ty) && self.types().length(ty).is_none())
-        {
-            let finished = self.finish_variable(variable);
-            self.uses.unknown += u32::from(finished.is_err());
-            finished?;
+        if self.types().is_dependent(ty) || self.is_unbounded(ty) {
+            self.finish_variable(variable)?;
         }
         if self.types().is_dependent(self.program[variable].ty) {
             fail!(

@@ -4,7 +4,6 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::prelude::*;
-use crate::template::flattened;
 
 #[derive(Default)]
 pub(crate) struct HostUses {
@@ -24,9 +23,10 @@ impl Sema<'_> {
     pub(crate) fn note_host_use(&mut self, function: FunctionId, span: Span) {
         let is_elsewhere =
             self.functions[function].is_made_elsewhere && !self.program[function].is_inline;
-        if is_elsewhere || !self.used_by_host.seen.insert(function) {
+        if is_elsewhere || self.used_by_host.has(function) || self.doubt_use(function, span) {
             return;
         }
+        self.used_by_host.seen.insert(function);
         match self.program[function] {
             Function {
                 space: ExecutionSpace::Kernel,
@@ -55,6 +55,7 @@ impl Sema<'_> {
                     for member in self.virtual_functions(class) {
                         _ = self.note_use(member, span);
                     }
+                    self.use_possible_overriders(class, span);
                 }
             }
         }
@@ -64,7 +65,7 @@ impl Sema<'_> {
         let has_unknown = |instance: &Option<Instance>| {
             instance
                 .as_ref()
-                .is_some_and(|it| self.has_unknown_argument(it, &mut FxHashSet::default()))
+                .is_some_and(|it| self.has_unknown_argument(&it.arguments))
         };
         self.ancestors(Parent::Function(function))
             .any(|ancestor| match ancestor {
@@ -72,27 +73,5 @@ impl Sema<'_> {
                 Parent::Class(class) => has_unknown(&self.program[class].instance),
                 Parent::Namespace(_) => false,
             })
-    }
-
-    fn has_unknown_argument(&self, instance: &Instance, visited: &mut FxHashSet<Type>) -> bool {
-        let types = self.types();
-        flattened(&instance.arguments).any(|argument| {
-            let TemplateArgument::Type(ty) = *argument else {
-                return false;
-            };
-            let core = std::iter::successors(Some(ty), |&ty| {
-                types
-                    .pointee(ty)
-                    .or(types.referent(ty))
-                    .or(types.element(ty))
-            })
-            .last()
-            .unwrap_or(ty);
-            types.is_unknown(ty)
-                || (visited.insert(core)
-                    && self
-                        .instance_of(core)
-                        .is_some_and(|inner| self.has_unknown_argument(inner, visited)))
-        })
     }
 }

@@ -16,6 +16,7 @@ impl Sema<'_> {
         let pointer = self.types_mut().pointer_to(ty);
         if self.cx.is_host {
             // Only the constructor that runs and the type of the result matter.
+            _ = new.count.as_ref().map(|count| self.check_expr(count));
             _ = self.initialize(ty, initializer, span);
             return Ok(Expr::prvalue(ExprKind::Unknown, pointer, span));
         }

@@ -1,6 +1,7 @@
 //! The built-in assignments, and `++` and `--`.
 
 use super::operator::arithmetic_op;
+use crate::host::Operation;
 use crate::prelude::*;
 
 impl Sema<'_> {
@@ -12,6 +13,15 @@ impl Sema<'_> {
         span: Span,
     ) -> Checked<Expr> {
         let (target, value) = (self.check_expr(target)?, self.check_operand(value)?);
+        match &value {
+            Operand::Value(value) => {
+                self.note_operator(Operation::Assignment(op), &[&target, value], span)
+            }
+            _ if target.ty == Type::UNKNOWN => {
+                self.note_construction(std::slice::from_ref(&value), span)
+            }
+            _ => {}
+        }
         self.assignment(op, target, value, span)
     }
 
@@ -96,13 +106,15 @@ impl Sema<'_> {
             is_postfix,
             span,
         )?;
-        stepped.ok_or_else(|| {
-            error!(
-                span,
-                "`{}` cannot be incremented or decremented",
-                self.show(ty)
-            )
-        })
+        stepped
+            .filter(|_| !ty.is_bool() || op == BinaryOp::Add)
+            .ok_or_else(|| {
+                error!(
+                    span,
+                    "`{}` cannot be incremented or decremented",
+                    self.show(ty)
+                )
+            })
     }
 
     fn update(

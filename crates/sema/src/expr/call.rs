@@ -3,6 +3,7 @@
 use super::Overloads;
 use crate::class::SpecialMember;
 use crate::convert::{Initializer, Request};
+use crate::host::Operation;
 use crate::prelude::*;
 
 impl Sema<'_> {
@@ -13,9 +14,20 @@ impl Sema<'_> {
         span: Span,
     ) -> Checked<Expr> {
         let arguments = self.check_operands(arguments)?;
+        let unknown_before = self.uses.unknown;
         let call = self.call_written(callee, &arguments, span);
         if let (Err(error), true) = (&call, self.cx.is_host) {
             self.host_log.note_skipped(callee.span, error.clone());
+            // As in `std::make_optional<T>(arguments)`.
+            if let ast::ExprKind::Name(name) = &callee.kind
+                && name.last.arguments.is_some()
+                && self.uses.unknown != unknown_before
+            {
+                self.note_unread_name(name);
+                if !arguments.iter().any(Operand::is_unknown) {
+                    self.note_construction(&arguments, span);
+                }
+            }
             return Ok(self.absorb(&arguments, span));
         }
         call
@@ -50,6 +62,15 @@ impl Sema<'_> {
                 }
                 self.member_of(object, name, span)?
             }
+            Written::Member {
+                object,
+                is_arrow,
+                name,
+            } if self.cx.is_host => {
+                let object = self.member_object(object, *is_arrow)?;
+                self.member_of(object.clone(), name, callee.span)
+                    .inspect_err(|_| self.note_unread_member(&object, name, arguments))?
+            }
             Written::Paren(inner)
                 if let Written::Binary(
                     op @ (BinaryOp::DotStar | BinaryOp::ArrowStar),
@@ -81,7 +102,7 @@ impl Sema<'_> {
         self.call_operand(&callee, arguments, span)
     }
 
-    fn call_operand(
+    pub(crate) fn call_operand(
         &mut self,
         callee: &Operand,
         arguments: &[Operand],
@@ -102,17 +123,20 @@ impl Sema<'_> {
         if let Some(call) = self.call_builtin(overloads.name, arguments, span) {
             return call;
         }
+        // A template may test for a function that only its arguments could bring.
+        let undecided = self.uses.undecided;
         let found = self.lookup(overloads.name, Want::Anything);
         let error = self
             .select(&found, None, overloads.name, overloads.span)
             .err()
             .unwrap_or_else(|| self.undeclared(None, overloads.name, overloads.span));
+        self.uses.undecided = undecided;
         self.note_unresolved(&overloads, &error);
         Err(error)
     }
 
     /// Calls a pointer to a function, or an object.
-    pub(super) fn call_value(
+    pub(crate) fn call_value(
         &mut self,
         callee: Expr,
         arguments: &[Operand],
@@ -136,6 +160,9 @@ impl Sema<'_> {
         if let ExprKind::Function(function) = *callee.kind {
             return self.call_function(function, None, arguments, false, span);
         }
+        if callee.ty == Type::UNKNOWN {
+            self.note_operation(Operation::Call, arguments, span);
+        }
         let targets = self.conversion_targets(&callee).into_iter();
         let Some((pointer, function)) = targets
             .filter_map(|ty| Some((ty, self.types().pointee(ty)?)))
@@ -154,15 +181,29 @@ impl Sema<'_> {
         arguments: &[Operand],
         span: Span,
     ) -> Checked<Expr> {
+        self.doubts.result_is_unknown = false;
         let function = self
             .choose_function(overloads, arguments, span)
             .inspect_err(|error| self.note_unresolved(overloads, error))?;
+        if std::mem::take(&mut self.doubts.result_is_unknown) {
+            return Ok(Expr::unknown(span));
+        }
         if self.program[function].space == ExecutionSpace::Kernel && !self.cx.is_unevaluated {
             fail!(
                 span,
                 "kernel `{}` cannot be called; it is launched with `<<<...>>>`",
                 self.show(function)
             );
+        }
+        // Lookup has checked only that some overload is in reach.
+        if let Function {
+            access: Access::Private,
+            parent: Parent::Class(owner),
+            name,
+            ..
+        } = self.program[function]
+        {
+            self.check_access(owner, Access::Private, name, span)?;
         }
         let object = match (&overloads.object, &self.program[function]) {
             (
@@ -344,16 +385,23 @@ impl Sema<'_> {
         if category == Category::Prvalue && !ty.is_void() && !self.cx.is_unevaluated {
             self.require_complete(ty, span)?;
         }
+        Ok(self.fold_if_immediate(Expr::new(ExprKind::Call(call), ty, category, span)))
+    }
+
+    /// `expr` as its value, if it calls a `consteval` function or constructor.
+    pub(crate) fn fold_if_immediate(&mut self, expr: Expr) -> Expr {
+        let (ExprKind::Call(call) | ExprKind::Construct { call, .. }) = &*expr.kind else {
+            return expr;
+        };
         let is_consteval = |function: FunctionId| self.functions[function].is_consteval;
         let is_immediate = matches!(call.callee, Callee::Direct(callee) if is_consteval(callee))
             && !self.cx.function.is_some_and(is_consteval)
             && !self.cx.is_unevaluated;
-        let call = Expr::new(ExprKind::Call(call), ty, category, span);
         // A `consteval` call that is not constant by itself may be part of one that is.
-        if is_immediate && category == Category::Prvalue && !ty.is_void() {
-            return Ok(self.fold(&call).unwrap_or(call));
+        if is_immediate && !expr.is_glvalue() && !expr.ty.is_void() {
+            return self.fold(&expr).unwrap_or(expr);
         }
-        Ok(call)
+        expr
     }
 
     /// `kernel<<<configuration>>>(arguments)`, of which only the choice of kernel matters.

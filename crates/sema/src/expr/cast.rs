@@ -78,6 +78,9 @@ impl Sema<'_> {
         };
         // Whatever it was, host code now knows its type.
         if self.cx.is_host && (self.types().is_unknown(value.ty) || self.types().is_unknown(ty)) {
+            if !self.types().is_pointer(ty) {
+                _ = self.initialize(ty, Initializer::Direct(vec![value.into()]), span);
+            }
             let (ty, category) = self.split_reference(ty);
             return Ok(Expr::new(ExprKind::Unknown, ty, category, span));
         }
@@ -175,6 +178,16 @@ impl Sema<'_> {
                 from.unqualified() == to.unqualified() || self.is_derived_from(from, to),
                 self.is_derived_from(to, from),
             );
+            // A cast in the style of C may reach a private base.
+            if let Some(base) = self
+                .types()
+                .class(to)
+                .filter(|_| may_remove_const && is_upward)
+                && !self.types().is_reference(ty)
+            {
+                let pointer = self.rvalue(value)?;
+                return self.convert_to_base(pointer, base).map(Some);
+            }
             if !self.types().is_reference(ty) && (is_upward || is_downward || from.is_void()) {
                 return self.convert_scalar(value, ty).map(Some);
             }

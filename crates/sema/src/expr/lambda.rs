@@ -111,6 +111,7 @@ impl Sema<'_> {
         }
         let modifiers = ast::Modifiers {
             is_constexpr: true,
+            is_consteval: lambda.is_consteval,
             ..ast::Modifiers::default()
         };
         let specifiers = ast::Specifiers {
@@ -154,6 +155,8 @@ impl Sema<'_> {
                 bit_width: None,
                 asm_label: None,
                 constraint: None,
+                is_override: false,
+                is_final: false,
             },
         }
     }
@@ -183,7 +186,11 @@ impl Sema<'_> {
             Want::Anything,
             u32::MAX,
         );
-        let is_known = |it: &Entity| matches!(*it, Entity::Function(it) if self.program.signature(it).result == target.unqualified());
+        let is_known = |it: &Entity| {
+            matches!(*it, Entity::Function(it)
+                if self.types().pointee(self.program.signature(it).result)
+                    .is_some_and(|it| it == wanted || self.types().drops_noexcept(it, wanted)))
+        };
         if let Some(&Entity::Template(template)) = found.first()
             && !self.conversion_functions(class).iter().any(is_known)
             && let Ok(operator) = self.deduce_from_type(template, None, Some(wanted), span)
@@ -221,7 +228,8 @@ impl Sema<'_> {
             span,
         );
         self.program[invoker].has_this = false;
-        let pointer = self.types_mut().pointer_to(plain);
+        let pointee = self.type_as_value(invoker);
+        let pointer = self.types_mut().pointer_to(pointee);
         let ty = self.types_mut().function(Signature {
             this_qualifiers: Qualifiers::CONST,
             ..Signature::new(pointer, Vec::new())

@@ -6,6 +6,7 @@ use rustc_apfloat::{Float, Round};
 
 use super::Overloads;
 use crate::prelude::*;
+use crate::template::WrittenArgument;
 
 impl Sema<'_> {
     pub(crate) fn check_literal(&mut self, literal: &Literal, span: Span) -> Checked<Expr> {
@@ -82,11 +83,11 @@ impl Sema<'_> {
     /// `90_deg` calls `operator""_deg`.
     pub(super) fn check_user_literal(
         &mut self,
-        literal: &Literal,
-        suffix: &str,
+        written: &ast::UserLiteral,
         span: Span,
     ) -> Checked<Expr> {
-        let name = Name::LiteralOperator(self.session.names.intern(suffix));
+        let literal = &written.value;
+        let name = Name::LiteralOperator(self.session.names.intern(&written.suffix));
         let found = self.lookup(name, Want::Anything);
         self.select(&found, None, name, span)?;
         let value = self.check_literal(literal, span)?;
@@ -101,14 +102,33 @@ impl Sema<'_> {
             ],
             _ => vec![value.into()],
         };
-        self.call_overloads(
-            &Overloads {
-                functions: found.entities,
-                ..Overloads::named(name, span)
-            },
-            &arguments,
-            span,
-        )
+        let overloads = Overloads {
+            functions: found.entities,
+            ..Overloads::named(name, span)
+        };
+        match (
+            self.call_overloads(&overloads, &arguments, span),
+            &written.digits,
+        ) {
+            (Err(error), Some(digits)) => {
+                self.call_with_digits(overloads, digits).map_err(|_| error)
+            }
+            (call, _) => call,
+        }
+    }
+
+    /// Gives the text of a number to its operator: as a string, or as template arguments.
+    fn call_with_digits(&mut self, mut overloads: Overloads, digits: &str) -> Checked<Expr> {
+        let (units, span): (Vec<u32>, _) =
+            (digits.bytes().map(u32::from).collect(), overloads.span);
+        let text = self.string_literal(&units, Type::CHAR, span);
+        self.call_overloads(&overloads, &[text.into()], span)
+            .or_else(|_| {
+                let character = |&unit: &u32| Expr::integer(unit.into(), Type::CHAR, span).into();
+                let characters = units.iter().map(character).map(WrittenArgument::Value);
+                overloads.template_arguments = Some(characters.collect());
+                self.call_overloads(&overloads, &[], span)
+            })
     }
 
     pub(super) fn size_constant(&self, value: u64, span: Span) -> Expr {

@@ -91,7 +91,7 @@ impl Sema<'_> {
         }
     }
 
-    pub(super) fn member_of(
+    pub(crate) fn member_of(
         &mut self,
         object: Expr,
         written: &ast::Name,
@@ -99,8 +99,8 @@ impl Sema<'_> {
     ) -> Checked<Operand> {
         let name = self.lookup_name(&written.last)?;
         let Some(class) = self.types().class(object.ty) else {
-            self.uses.unknown += u32::from(object.ty == Type::UNKNOWN);
             if object.ty == Type::UNKNOWN {
+                self.note_unknown_answer();
                 fail!(span, "the type of this object is not known");
             }
             fail!(
@@ -128,6 +128,9 @@ impl Sema<'_> {
                 .collect();
         }
         let entity = self.select(&found, qualifier, name, written.span)?;
+        if let Some((owner, _)) = found.member_of {
+            self.refuse_hidden_base(object.ty, owner, written.span)?;
+        }
         let object = self.through_qualifier(object, qualifier)?;
         match entity {
             Entity::Field(field) => self.field_of(object, field, span).map(Operand::Value),

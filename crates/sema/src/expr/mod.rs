@@ -183,30 +183,15 @@ impl Sema<'_> {
     /// The result of an unknown operation in host code. The functions that its operands name
     /// count as used, since that is how a kernel is passed to `cudaFuncSetAttribute`.
     pub(crate) fn absorb(&mut self, operands: &[Operand], span: Span) -> Expr {
-        for operand in operands {
+        for (index, operand) in operands.iter().enumerate() {
             match operand {
-                Operand::Value(value) => self.call_with_unknowns(value),
+                Operand::Value(value) => self.hand_to_unread_code(value, &operands[index + 1..]),
                 Operand::List(list) => _ = self.absorb(&list.elements, span),
                 Operand::Overloads(overloads) => _ = self.resolve_alone(overloads),
                 Operand::Designated(_, value) => _ = self.absorb(std::slice::from_ref(value), span),
             }
         }
         Expr::unknown(span)
-    }
-
-    /// If `callee` is a generic lambda of host code, something unknown is about to call it.
-    fn call_with_unknowns(&mut self, callee: &Expr) {
-        let closure = self
-            .types()
-            .class(callee.ty)
-            .filter(|class| self.closures.contains_key(class));
-        let pattern = closure
-            .and_then(|class| self.program[class].closure_signature)
-            .filter(|&it| self.types().is_dependent(it));
-        if let Some(signature) = pattern.and_then(|it| self.types().signature(it)) {
-            let arguments = vec![Expr::unknown(callee.span).into(); signature.parameters.len()];
-            _ = self.call_value(callee.clone(), &arguments, callee.span);
-        }
     }
 
     pub(crate) fn show_operand(&self, operand: &Operand) -> String {
@@ -221,7 +206,9 @@ impl Sema<'_> {
     fn check_any(&mut self, written: &ast::Expr) -> Checked<Operand> {
         let span = written.span;
         match &written.kind {
-            Written::Name(name) => self.check_name(name, false),
+            Written::Name(name) => self
+                .check_name(name, false)
+                .inspect_err(|_| self.note_unread_name(name)),
             Written::Member {
                 object,
                 is_arrow,
@@ -276,7 +263,7 @@ impl Sema<'_> {
         let span = written.span;
         match &written.kind {
             Written::Literal(literal) => self.check_literal(literal, span),
-            Written::UserLiteral(literal, suffix) => self.check_user_literal(literal, suffix, span),
+            Written::UserLiteral(literal) => self.check_user_literal(literal, span),
             Written::This => self.this_pointer(span),
             Written::Unary(op, operand) => self.check_unary(*op, operand, span),
             Written::Binary(op, left, right) => self.check_binary(*op, left, right, span),
@@ -312,11 +299,7 @@ impl Sema<'_> {
             Written::TypeTrait(question, arguments) => {
                 self.check_type_trait(*question, arguments, span)
             }
-            Written::Requires(requires) => Ok(Expr::integer(
-                self.requirements_hold(requires).into(),
-                Type::BOOL,
-                span,
-            )),
+            Written::Requires(requires) => self.check_requires(requires, span),
             Written::Lambda(lambda) => self.check_lambda(lambda, span),
             Written::New(new) => self.check_new(new, span),
             Written::Delete {

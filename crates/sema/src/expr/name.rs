@@ -168,7 +168,7 @@ impl Sema<'_> {
                 }
             }
             Entity::Template(template) if let Some(arguments) = &written.arguments => {
-                let arguments = self.written_arguments(arguments)?;
+                let arguments = self.arguments_for(template, arguments)?;
                 match self.program[template].kind {
                     TemplateKind::Concept => Ok(Expr::integer(
                         self.concept_holds(template, arguments, span)?.into(),
@@ -272,12 +272,9 @@ impl Sema<'_> {
         })
     }
 
-    pub(crate) fn function_expr(&self, function: FunctionId, span: Span) -> Expr {
-        Expr::lvalue(
-            ExprKind::Function(function),
-            self.program[function].ty,
-            span,
-        )
+    pub(crate) fn function_expr(&mut self, function: FunctionId, span: Span) -> Expr {
+        let ty = self.type_as_value(function);
+        Expr::lvalue(ExprKind::Function(function), ty, span)
     }
 
     /// Checks that `function` may be used, and notes that it is.
@@ -381,7 +378,8 @@ impl Sema<'_> {
         if !self.types().is_function(wanted) || self.types().is_unknown(wanted) {
             return self.resolve_alone(overloads);
         }
-        let matches = self.functions_of_type(overloads, Some(wanted));
+        let declared = self.types_mut().with_noexcept(wanted, false);
+        let matches = self.functions_of_type(overloads, Some(declared));
         match self.most_specialized(&matches) {
             Some(function) => self.function_value(overloads, function),
             None if overloads.functions.len() == 1 => self.resolve_alone(overloads),
@@ -424,10 +422,9 @@ impl Sema<'_> {
             Function {
                 has_this: true,
                 parent: Parent::Class(class),
-                ty: member,
                 ..
             } if overloads.is_address && overloads.object.is_none() => {
-                let class = self.program[class].ty;
+                let (class, member) = (self.program[class].ty, self.type_as_value(function));
                 Ok(Expr::prvalue(
                     ExprKind::MethodPointer(function),
                     self.types_mut()
@@ -440,8 +437,14 @@ impl Sema<'_> {
                 "member function `{}` must be called",
                 self.show(function)
             ),
-            _ if overloads.is_address => Ok(self.address_of(self.function_expr(function, span))),
-            _ => Ok(self.function_expr(function, span)),
+            _ => {
+                let named = self.function_expr(function, span);
+                Ok(if overloads.is_address {
+                    self.address_of(named)
+                } else {
+                    named
+                })
+            }
         }
     }
 

@@ -2,7 +2,6 @@
 
 use crate::class::Synthesized;
 use crate::declare::FunctionSource;
-use crate::device::{Use, uses_in_body, uses_in_expr};
 use crate::prelude::*;
 
 impl Sema<'_> {
@@ -15,15 +14,65 @@ impl Sema<'_> {
         ))
     }
 
-    pub(super) fn is_noexcept(&mut self, expr: &Expr) -> Checked<bool> {
-        self.are_noexcept(uses_in_expr(&self.program, expr))
+    /// The type that `function` has when it is named but not called, with its `noexcept`.
+    pub(crate) fn type_as_value(&mut self, function: FunctionId) -> Type {
+        let Function { ty, span, .. } = self.program[function];
+        let is_noexcept = self.nested(span, |sema| sema.never_throws(function)) == Ok(true);
+        self.types_mut().with_noexcept(ty, is_noexcept)
     }
 
-    fn are_noexcept(&mut self, uses: Vec<(Use, Span)>) -> Checked<bool> {
-        for (used, span) in uses {
-            if let Use::Function(function) | Use::Virtual(function) = used
-                && !self.nested(span, |sema| sema.never_throws(function))?
-            {
+    pub(super) fn is_noexcept(&mut self, expr: &Expr) -> Checked<bool> {
+        let mut callees = Vec::new();
+        Ok(self.find_callees(Node::Expr(expr), &mut callees) && self.none_throws(callees)?)
+    }
+
+    fn is_body_noexcept(&mut self, body: &Body) -> Checked<bool> {
+        let mut callees: Vec<FunctionId> = body.destructors.iter().map(|it| it.1).collect();
+        let initializers = body.initializers.iter().map(|(_, value)| Node::Expr(value));
+        let mut nodes = initializers.chain(body.statements.iter().map(Node::Stmt));
+        Ok(nodes.all(|node| self.find_callees(node, &mut callees)) && self.none_throws(callees)?)
+    }
+
+    /// Lists the functions that `node` calls. Returns false if it calls a pointer that may throw.
+    fn find_callees(&self, node: Node<'_>, callees: &mut Vec<FunctionId>) -> bool {
+        let mut is_safe = true;
+        match node {
+            Node::Expr(expr) => match &*expr.kind {
+                ExprKind::Call(call) | ExprKind::Construct { call, .. } => {
+                    callees.extend(call.argument_destructors.iter().map(|it| it.1));
+                    match &call.callee {
+                        Callee::Direct(callee) | Callee::Virtual(callee) => callees.push(*callee),
+                        Callee::Pointer(pointer) | Callee::MemberPointer(pointer) => {
+                            is_safe = self.points_to_noexcept(pointer.ty)
+                        }
+                    }
+                }
+                ExprKind::Temporary { destructor, .. } | ExprKind::Delete { destructor, .. } => {
+                    callees.extend(destructor)
+                }
+                _ => {}
+            },
+            Node::Stmt(_) => {}
+        }
+        node.for_each_child(&self.program, &mut |child| {
+            is_safe &= self.find_callees(child, callees)
+        });
+        is_safe
+    }
+
+    fn points_to_noexcept(&self, pointer: Type) -> bool {
+        match *self.types().kind(pointer) {
+            TypeKind::Pointer(target) | TypeKind::MemberPointer { member: target, .. } => {
+                (self.types().signature(target)).is_some_and(|it| it.is_noexcept)
+            }
+            _ => false,
+        }
+    }
+
+    fn none_throws(&mut self, functions: Vec<FunctionId>) -> Checked<bool> {
+        for function in functions {
+            let span = self.program[function].span;
+            if !self.nested(span, |sema| sema.never_throws(function))? {
                 return Ok(false);
             }
         }
@@ -56,9 +105,12 @@ impl Sema<'_> {
             _ if info.is_noexcept => Ok(true),
             // What the compiler writes throws only if something that it calls does.
             Some(Synthesized::Special(_)) => match self.function_body(function) {
-                Some(body) => self.are_noexcept(uses_in_body(&self.program, &body)),
+                Some(body) => self.is_body_noexcept(&body),
                 None => Ok(true),
             },
+            Some(Synthesized::ClosureInvoker(target) | Synthesized::Inherited(target)) => {
+                self.never_throws(target)
+            }
             Some(_) => Ok(true),
             None => Ok(self.program[function].name == Name::Destructor),
         }

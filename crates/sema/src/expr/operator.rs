@@ -2,6 +2,7 @@
 
 use ast::{BinaryOp as Op, UnaryOp as Prefix};
 
+use crate::host::Operation;
 use crate::prelude::*;
 
 /// The operation of an arithmetic, shift or bitwise operator.
@@ -41,6 +42,7 @@ impl Sema<'_> {
         span: Span,
     ) -> Checked<Expr> {
         let operand = self.check_expr(operand)?;
+        self.note_operator(Operation::Unary(op), &[&operand], span);
         self.unary(op, operand, span)
     }
 
@@ -52,6 +54,7 @@ impl Sema<'_> {
         span: Span,
     ) -> Checked<Expr> {
         let (left, right) = (self.check_expr(left)?, self.check_expr(right)?);
+        self.note_operator(Operation::Binary(op), &[&left, &right], span);
         self.binary(op, left, right, span)
     }
 
@@ -62,6 +65,15 @@ impl Sema<'_> {
         span: Span,
     ) -> Checked<Expr> {
         let (array, index) = (self.check_expr(array)?, self.check_operand(index)?);
+        if array.ty == Type::UNKNOWN {
+            // A map makes the element that it lacks.
+            self.note_operation(Operation::Construction, &[], span);
+            self.note_operation(
+                Operation::Subscript,
+                &[array.clone().into(), index.clone()],
+                span,
+            );
+        }
         self.subscript(array, index, span)
     }
 

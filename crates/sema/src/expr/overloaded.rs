@@ -207,6 +207,9 @@ impl Sema<'_> {
             };
             candidates.retain(|candidate| candidate.function.is_some_and(takes_enum));
         }
+        if self.cx.is_host {
+            self.use_every_contender(&mut candidates, &request);
+        }
         if has_class || !candidates.is_empty() {
             self.add_builtin_candidates(fallback, operands, &mut candidates);
         }

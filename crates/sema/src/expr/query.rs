@@ -118,13 +118,20 @@ impl Sema<'_> {
     ) -> Checked<Expr> {
         let arguments = self.written_arguments(arguments)?;
         let as_type = |argument| match argument {
-            WrittenArgument::Type(ty) if !self.types().is_unknown(ty) => Ok(ty),
-            _ => Err(error!(
-                span,
-                "the arguments of a type trait must be known types"
-            )),
+            WrittenArgument::Type(ty) if !self.types().is_unknown(ty) => Some(ty),
+            _ => None,
         };
-        let types: Vec<Type> = arguments.into_iter().map(as_type).collect::<Checked<_>>()?;
+        let types: Option<Vec<Type>> = arguments.into_iter().map(as_type).collect();
+        let is_open = |it: &Vec<Type>| {
+            question == TypeTrait::IsSame && it.iter().all(|&ty| self.has_unknown_part(ty))
+        };
+        let Some(types) = types.filter(|it| !is_open(it)) else {
+            self.note_unknown_answer();
+            fail!(
+                span,
+                "the answer depends on a type from a header that is not read"
+            );
+        };
         let Some((&subject, others)) = types.split_first() else {
             fail!(span, "a type trait needs a type");
         };

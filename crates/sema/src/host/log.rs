@@ -96,7 +96,7 @@ impl Sema<'_> {
         *bookmark = self.begin_logging(rest);
     }
 
-    fn is_in_running_host_code(&self) -> bool {
+    pub(crate) fn is_in_running_host_code(&self) -> bool {
         self.cx.is_host && !self.cx.is_unevaluated
     }
 

@@ -12,13 +12,14 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use warpcc_preprocess::{Token, TokenKind};
+use warpcc_source::Keyword;
 
 use super::relevance::holds_any;
 use crate::declare::FunctionSyntax;
 use crate::prelude::*;
 
 /// Names that follow one of these and `::` are not the user's.
-const FOREIGN_NAMESPACES: &[&str] = &["std", "thrust", "cub", "boost"];
+pub(crate) const FOREIGN_NAMESPACES: &[&str] = &["std", "thrust", "cub", "boost"];
 
 /// A marked name that is called, launched or given template arguments.
 #[derive(Clone, Copy)]
@@ -29,12 +30,17 @@ pub(super) struct Use {
     pub span: Span,
     /// Whether `<` or `<<<` follows.
     pub has_angle: bool,
+    /// Whether `.` or `->` comes before it.
+    pub is_member: bool,
+    /// Whether something like a type comes before it.
+    pub may_be_declared: bool,
 }
 
 pub(super) struct Marks {
     pub templates: FxHashSet<TemplateId>,
     pub kernels: FxHashSet<Symbol>,
-
+    pub classes: FxHashSet<Symbol>,
+    pub members: FxHashSet<Symbol>,
     uses_by_position: Vec<Use>,
     uses_by_span: Vec<Use>,
     /// The position in the file of each mention of a marked name, in order.
@@ -63,11 +69,9 @@ impl Marks {
             ids.iter().filter_map(|&id| identifier(sema, id)).collect()
         };
         let mut names = names_of(&marked);
-        let is_class = |&&id: &&TemplateId| sema.program[id].kind == TemplateKind::Class;
-        let class_tokens = marked
-            .iter()
-            .filter(is_class)
-            .flat_map(|&id| &sema.templates[id].tokens);
+        let is_class = |&id: &TemplateId| sema.program[id].kind == TemplateKind::Class;
+        let classes: Vec<TemplateId> = marked.iter().copied().filter(is_class).collect();
+        let class_tokens = classes.iter().flat_map(|&id| &sema.templates[id].tokens);
         let mut members: FxHashSet<Symbol> = class_tokens
             .flat_map(|tokens| functions_mentioning(tokens.tokens(), &names))
             .collect();
@@ -100,7 +104,8 @@ impl Marks {
             uses_by_position,
             uses_by_span,
             kernels: names_of(&kernels),
-
+            classes: names_of(&classes),
+            members,
             mentions,
             hidden_from: None,
         };
@@ -148,6 +153,11 @@ impl Marks {
     /// Whether a marked template may be used by something that does not name it.
     pub fn has_hidden_uses(&self) -> bool {
         self.hidden_from.is_some()
+    }
+
+    /// Whether a class may lead to a kernel template.
+    pub fn has_unnamed_or_member(&self) -> bool {
+        self.has_hidden_uses() || !self.members.is_empty()
     }
 
     /// Whether the function defined by `syntax` has to be checked.
@@ -238,20 +248,13 @@ fn use_at(
     let Token {
         symbol: name, span, ..
     } = tokens[position];
-    let is_ours = match tokens[..position] {
-        [
-            ..,
-            Token {
-                kind: Dot | Arrow, ..
-            },
-        ] => members.contains(&name),
-        [
-            ..,
-            qualifier,
-            Token {
-                kind: ColonColon, ..
-            },
-        ] => !FOREIGN_NAMESPACES.contains(&&sema.session.names[qualifier.symbol]),
+    let before = &tokens[..position];
+    let is_member = matches!(before.last()?.kind, Dot | Arrow);
+    let is_ours = match before {
+        _ if is_member => members.contains(&name),
+        [.., qualifier, colons] if colons.kind == ColonColon => {
+            !FOREIGN_NAMESPACES.contains(&&sema.session.names[qualifier.symbol])
+        }
         _ => true,
     };
     let next = tokens.get(position + 1)?.kind;
@@ -261,6 +264,21 @@ fn use_at(
         name,
         span,
         has_angle,
+        is_member,
+        may_be_declared: ends_like_type(before),
+    })
+}
+
+/// Whether a name that follows `tokens` seems to be declared there.
+pub(super) fn ends_like_type(tokens: &[Token]) -> bool {
+    use TokenKind::{Amp, AmpAmp, Ellipsis, Greater, Identifier, Star};
+    let is_declarator = |it: &&Token| matches!(it.kind, Star | Amp | AmpAmp | Ellipsis);
+    let last = tokens.iter().rev().find(|it| !is_declarator(it));
+    last.is_some_and(|token| match token.kind {
+        TokenKind::Keyword(keyword) => {
+            !matches!(keyword, Keyword::Return | Keyword::Else | Keyword::Do)
+        }
+        kind => matches!(kind, Identifier | Greater),
     })
 }
 

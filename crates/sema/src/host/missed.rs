@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use warpcc_preprocess::{Token, TokenKind};
 
 use super::log::{Events, HostLog};
-use super::marking::{Marks, Use};
+use super::marking::{Marks, Use, ends_like_type};
 use crate::expr::Overloads;
 use crate::prelude::*;
 
@@ -98,16 +98,17 @@ impl Sema<'_> {
                 .entry(name)
                 .and_modify(|count| *count = count.saturating_sub(1));
         }
-        for Use { name, span, .. } in uses.into_iter().filter(|it| unreached[&it.name] > 0) {
+        for written in uses.into_iter().filter(|it| unreached[&it.name] > 0) {
+            let Use { name, span, .. } = written;
             let covers =
                 |(skipped, _): &&(Span, _)| (skipped.start..skipped.end).contains(&span.start);
-            if let Some((_, reason)) = events.skipped.iter().find(covers) {
-                self.report_missed(
-                    Name::Identifier(name),
-                    span,
-                    reason,
-                    marks.kernels.contains(&name),
-                );
+            let is_class = marks.classes.contains(&name);
+            let is_guessed = (is_class && self.escapes.covers(span))
+                || (written.is_member && self.is_escaped_member(Name::Identifier(name)));
+            let is_call = !is_class && !marks.members.contains(&name) && !written.may_be_declared;
+            if let Some((_, reason)) = events.skipped.iter().find(covers).filter(|_| !is_guessed) {
+                let is_certain = is_call || marks.kernels.contains(&name);
+                self.report_missed(Name::Identifier(name), span, reason, is_certain);
             }
         }
     }
@@ -164,31 +165,50 @@ impl Sema<'_> {
         }
     }
 
-    /// A kernel that is launched before any other mention of it lives in a header that was not found.
+    /// A kernel that is launched, and that nothing seems to declare, lives in a header that was not found.
     pub(super) fn warn_of_undeclared_kernels(&mut self, file: &TokenRange) {
         if self.directives.missing_headers.is_empty() {
             return;
         }
         let tokens = file.tokens();
-        let launches: FxHashSet<usize> = (0..tokens.len())
+        let launches: Vec<usize> = (0..tokens.len())
             .filter(|&at| tokens[at].kind == TokenKind::LessLessLess)
             .filter_map(|at| launched_name(&tokens[..at]))
             .collect();
-        let mut unseen: FxHashSet<Symbol> = launches.iter().map(|&at| tokens[at].symbol).collect();
+        let mut undeclared: FxHashSet<Symbol> =
+            launches.iter().map(|&at| tokens[at].symbol).collect();
         for (at, token) in tokens.iter().enumerate() {
-            if token.kind == TokenKind::Identifier
-                && unseen.remove(&token.symbol)
-                && launches.contains(&at)
-            {
+            if undeclared.is_empty() {
+                return;
+            }
+            if undeclared.contains(&token.symbol) && seems_declared(tokens, at) {
+                undeclared.remove(&token.symbol);
+            }
+        }
+        for Token { symbol, span, .. } in launches.into_iter().map(|at| tokens[at]) {
+            if undeclared.remove(&symbol) {
                 let message = format!(
                     "kernel `{}` is launched but not declared, so it is not compiled",
-                    self.show(token.symbol)
+                    self.show(symbol)
                 );
-                let warning = Box::new(Diagnostic::warning(token.span, message));
+                let warning = Box::new(Diagnostic::warning(span, message));
                 self.report(&self.with_missing_headers(warning));
             }
         }
     }
+}
+
+/// Whether the name at `position` seems to be that of a new function or variable.
+fn seems_declared(tokens: &[Token], position: usize) -> bool {
+    use TokenKind::{Equal, LeftParen, RightParen, Star};
+    let (before, next) = (&tokens[..position], tokens.get(position + 1));
+    let kinds = before.last().zip(next).map(|(a, b)| (a.kind, b.kind));
+    // After `__launch_bounds__(...)`, in `(*pointer)(...)`, or before an initialiser.
+    ends_like_type(before)
+        || matches!(
+            kinds,
+            Some((RightParen, LeftParen) | (Star, RightParen) | (_, Equal))
+        )
 }
 
 /// The position of the name that `tokens` end with, before any template arguments.

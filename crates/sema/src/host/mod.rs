@@ -13,10 +13,15 @@
 //! 2. The checker runs over those, and over each template instance that they use. In this mode
 //!    whatever it cannot understand has the *unknown* type, and only a kernel's template argument
 //!    minds that. Statements without [`relevance`] are passed over.
-//! 3. [`missed`] makes sure that no launch was lost in a statement that had to be skipped.
+//! 3. Classes [`escape`] to unread headers, and we [`guess`] what those do with them.
+//! 4. Where an unknown type leaves a choice in [`doubt`], or a statement had to be skipped,
+//!    [`missed`] makes sure that no launch is lost in silence.
 //!
 //! A file without kernel templates, which is most files, has no host code read at all.
 
+mod doubt;
+mod escape;
+mod guess;
 mod log;
 mod marking;
 mod missed;
@@ -25,7 +30,10 @@ mod relevance;
 use warpcc_source::FileOrigin;
 
 use crate::prelude::*;
+pub(crate) use doubt::Doubts;
+pub(crate) use escape::{Escapes, Operation};
 pub(crate) use log::HostLog;
+pub(crate) use marking::FOREIGN_NAMESPACES;
 use marking::Marks;
 pub(crate) use relevance::Relevance;
 
@@ -60,6 +68,7 @@ impl Sema<'_> {
         self.settle_host_log(&marks);
         // Checking one thing may use another, or define one: the members of a local class.
         let (mut functions_done, mut variables_done) = (0, 0);
+        let mut guessed = guess::Guessed::default();
         loop {
             if !self.host_uses.is_empty() {
                 for function in std::mem::take(&mut self.host_uses) {
@@ -74,10 +83,13 @@ impl Sema<'_> {
                 if definition.is_some_and(|it| marks.concern(&it.syntax)) {
                     self.check_host_function(function, &marks);
                 }
-            } else {
+            } else if marks.has_unnamed_or_member() && self.guess_unread_uses(&mut guessed) {
+                self.settle_host_log(&marks);
+            } else if !self.follow_doubt() {
                 break;
             }
         }
+        self.settle_doubts(&marks);
     }
 
     /// An instance exists because it is used. An ordinary function counts whether it is used or

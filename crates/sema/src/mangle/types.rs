@@ -35,7 +35,8 @@ impl Mangler<'_> {
             }
             TypeKind::Function(ref signature) => {
                 self.qualifiers(signature.this_qualifiers.cv());
-                self.tagged_type("F", signature.result);
+                let tag = if signature.is_noexcept { "DoF" } else { "F" };
+                self.tagged_type(tag, signature.result);
                 self.parameters(signature);
                 self.ref_qualifier(signature.ref_qualifier);
                 self.push("E");

@@ -47,6 +47,10 @@ impl Sema<'_> {
                     .map(|(_, entity)| entity.clone()),
             );
         }
+        // Most often they are just those that the ordinary lookup found.
+        if candidates[..] == functions[..] {
+            return;
+        }
         for candidate in candidates {
             if self.is_callable(&candidate) && !functions.contains(&candidate) {
                 functions.push(candidate);

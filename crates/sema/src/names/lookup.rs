@@ -207,7 +207,10 @@ impl Sema<'_> {
         horizon: u32,
     ) -> Found {
         let is_visible = |it: &&Declared| {
-            it.time <= horizon && !it.is_hidden && self.is_wanted(&it.entity, want)
+            it.time <= horizon
+                && !it.is_hidden
+                && self.is_wanted(&it.entity, want)
+                && it.header.is_none_or(|it| self.sees_header(it, horizon))
         };
         let visible = self.declared_in(scope, name).iter().filter(is_visible);
         let Some(chosen) = visible.clone().max_by_key(|it| self.precedence(it)) else {

@@ -51,6 +51,14 @@ impl Sema<'_> {
         found
     }
 
+    /// All that `class` itself declares, in the order of declaration.
+    pub(crate) fn members_in_order(&self, class: ClassId) -> Vec<Entity> {
+        let names = &self.scopes[self.classes[class].scope].names;
+        let mut members: Vec<_> = names.values().flatten().collect();
+        members.sort_by_key(|it| it.time);
+        members.iter().map(|it| it.entity.clone()).collect()
+    }
+
     /// A member hides that of a virtual base, even from a path to the base that goes round it.
     fn dominates(&self, near: &Found, far: &Found) -> bool {
         near.member_of

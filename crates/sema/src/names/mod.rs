@@ -54,6 +54,8 @@ pub(crate) struct Declared {
     pub entity: Entity,
     /// When it was declared; 0 for the library, which is older than any code of the user's.
     pub time: u32,
+    /// For a member of a namespace: the built-in header that declares it.
+    pub header: Option<u16>,
     pub access: Access,
     /// So far declared only as a friend, so that only argument-dependent lookup finds it.
     pub is_hidden: bool,
@@ -131,10 +133,14 @@ impl Sema<'_> {
             self.clock
         };
         let access = self.cx.access.unwrap_or(Access::Public);
+        let is_member = matches!(self.scopes[scope].kind, ScopeKind::Namespace(_));
+        let is_opened = matches!(entity, Entity::Namespace(_));
+        let header = self.library.loading.filter(|_| is_member && !is_opened);
         let meanings = self.scopes[scope].names.entry(name).or_default();
         meanings.push(Declared {
             entity,
             time,
+            header,
             access,
             is_hidden: false,
         });

@@ -37,8 +37,14 @@ impl Sema<'_> {
 
     /// The type that `name` stands for.
     pub(crate) fn resolve_named_type(&mut self, name: &ast::Name, want: Want) -> Checked<Type> {
-        let outer = self.qualifier_of(name)?;
-        match self.resolve_type_or_namespace(outer, &name.last, want)? {
+        let unknown_before = self.uses.unknown;
+        let resolved = self
+            .qualifier_of(name)
+            .and_then(|outer| self.resolve_type_or_namespace(outer, &name.last, want));
+        if resolved.is_err() && self.uses.unknown != unknown_before {
+            self.note_unread_name(name);
+        }
+        match resolved? {
             Qualifier::Type(ty) => Ok(ty),
             Qualifier::Namespace(id) => {
                 fail!(name.span, "`{}` is a namespace, not a type", self.show(id))
@@ -163,7 +169,9 @@ impl Sema<'_> {
                 Ok(self.lookup_in_scope(self.enum_scopes[id], name, want, u32::MAX))
             }
             _ => {
-                self.uses.unknown += u32::from(self.types().is_unknown(ty));
+                if self.types().is_unknown(ty) {
+                    self.note_unknown_answer();
+                }
                 fail!(
                     span,
                     "`{}` is not a class, so it has no member `{}`",
@@ -209,7 +217,7 @@ impl Sema<'_> {
         }
         match entity {
             Entity::Failed(failure) => {
-                self.uses.unknown += 1;
+                self.note_unknown_answer();
                 Err(noted(
                     failure.error.clone(),
                     span,
@@ -250,6 +258,7 @@ impl Sema<'_> {
                     .and_then(|class| self.classes[class].failure.clone())
                 {
                     self.uses.unknown += 1;
+                    self.uses.undecided += u32::from(self.has_unknown_part(ty));
                     return noted(failure, span, format!("`{shown}` is needed here"));
                 }
                 return error!(
@@ -267,7 +276,7 @@ impl Sema<'_> {
             }
             _ => error!(span, "`{shown}` is not declared"),
         };
-        self.uses.unknown += 1;
+        self.note_unknown_answer();
         self.explain_undeclared(error, qualifier, name)
     }
 }

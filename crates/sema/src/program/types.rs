@@ -223,6 +223,8 @@ pub struct Signature {
     /// The qualifiers of `*this`, for a member function.
     pub this_qualifiers: Qualifiers,
     pub ref_qualifier: RefQualifier,
+    /// Never set in the type of a [`Function`](super::Function), whose condition is evaluated on demand.
+    pub is_noexcept: bool,
 }
 
 impl Signature {
@@ -234,6 +236,7 @@ impl Signature {
             is_variadic: false,
             this_qualifiers: Qualifiers::NONE,
             ref_qualifier: RefQualifier::None,
+            is_noexcept: false,
         }
     }
 }
@@ -433,6 +436,30 @@ impl Types {
 
     pub fn function(&mut self, signature: Signature) -> Type {
         self.intern(TypeKind::Function(Rc::new(signature)))
+    }
+
+    /// `ty` with or without `noexcept`, if it is a function type.
+    pub fn with_noexcept(&mut self, ty: Type, is_noexcept: bool) -> Type {
+        match self.signature(ty) {
+            Some(signature) if signature.is_noexcept != is_noexcept => self.function(Signature {
+                is_noexcept,
+                ..Signature::clone(signature)
+            }),
+            _ => ty,
+        }
+    }
+
+    /// Whether `from` and `to` are function types that differ only in the `noexcept` of the first.
+    pub fn drops_noexcept(&self, from: Type, to: Type) -> bool {
+        let signatures = self.signature(from).zip(self.signature(to));
+        signatures.is_some_and(|(from, to)| {
+            from.is_noexcept
+                && **to
+                    == Signature {
+                        is_noexcept: false,
+                        ..Signature::clone(from)
+                    }
+        })
     }
 
     pub fn pointee(&self, ty: Type) -> Option<Type> {

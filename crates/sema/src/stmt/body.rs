@@ -181,6 +181,11 @@ impl Sema<'_> {
                 self.statement_failed(error, statements);
                 Body::default()
             });
+        if !self.body.gotos.is_empty() && !is_host {
+            for error in self.faulty_gotos(&body.statements) {
+                self.statement_failed(Box::new(error), span);
+            }
+        }
         for label in std::mem::take(&mut self.body.gotos) {
             if !self.body.labels.contains_key(&label.symbol) {
                 self.statement_failed(
@@ -353,6 +358,7 @@ impl Sema<'_> {
             .map_or(Type::VOID, |it| it.result);
         let deduced = match value {
             _ if !self.types().is_dependent(declared) => return Ok(()),
+            _ if self.body.is_in_doubt => Type::UNKNOWN,
             None => Type::VOID,
             Some((written, Operand::Value(value))) if declared == Type::DECLTYPE_AUTO => {
                 self.decltype_of(written, value)?

@@ -67,7 +67,7 @@ impl Sema<'_> {
 
     fn check_loop_body(&mut self, tokens: &TokenRange) -> Stmt {
         self.body.loops += 1;
-        let body = self.check_block(tokens);
+        let body = self.check_controlled(tokens);
         self.body.loops -= 1;
         body
     }

@@ -5,6 +5,7 @@
 
 mod asm;
 mod body;
+mod goto;
 mod loops;
 mod switch;
 
@@ -22,6 +23,8 @@ pub(crate) struct BodyState {
     switches: Vec<switch::OpenSwitch>,
     labels: FxHashMap<Symbol, Span>,
     gotos: Vec<ast::Identifier>,
+    /// Whether host code has come to an `if constexpr` that we cannot decide.
+    is_in_doubt: bool,
 }
 
 impl Sema<'_> {
@@ -47,6 +50,29 @@ impl Sema<'_> {
             self.end_logging(&mut bookmark, &tokens);
         }
         statements
+    }
+
+    /// Checks the body of an `if` or a loop, which may not declare a name of its header again.
+    fn check_controlled(&mut self, tokens: &TokenRange) -> Stmt {
+        let header = self.cx.place.scope;
+        let body = self.check_block(tokens);
+        let StmtKind::Block(statements) = &body.kind else {
+            return body;
+        };
+        for statement in statements {
+            if let StmtKind::Declare(variable) = statement.kind
+                && let Variable {
+                    name: Some(name),
+                    span,
+                    ..
+                } = self.program[variable]
+                && let [first, ..] = self.declared_in(header, Name::Identifier(name))
+            {
+                let first = self.span_of(&first.entity);
+                self.statement_failed(self.redefinition(Name::Identifier(name), span, first), span);
+            }
+        }
+        body
     }
 
     /// Checks a run of statements in a scope of their own.
@@ -212,23 +238,10 @@ impl Sema<'_> {
 
     fn check_if(&mut self, written: &ast::If, before: &mut Vec<Stmt>) -> Checked<StmtKind> {
         if written.is_constexpr {
-            let value =
-                self.unevaluated(|sema| sema.condition_value(&written.condition, before))?;
-            let condition = self.convert_to_condition(value)?;
-            let (mut taken, mut discarded) = (Some(&written.then), written.otherwise.as_ref());
-            if self.integer_value(condition)? == 0 {
-                std::mem::swap(&mut taken, &mut discarded);
-            }
-            if let Some(tokens) = discarded.filter(|_| self.cx.is_host && !self.cx.place.is_library)
-            {
-                self.host_log.note_discarded(tokens);
-            }
-            return Ok(taken.map_or(StmtKind::Block(Vec::new()), |tokens| {
-                self.check_block(tokens).kind
-            }));
+            return self.check_constexpr_if(written, before);
         }
         let condition = self.check_condition(&written.condition, before);
-        let then = Box::new(self.check_block(&written.then));
+        let then = Box::new(self.check_controlled(&written.then));
         Ok(StmtKind::If {
             condition,
             then,
@@ -237,6 +250,40 @@ impl Sema<'_> {
                 .as_ref()
                 .map(|tokens| Box::new(self.check_block(tokens))),
         })
+    }
+
+    fn check_constexpr_if(
+        &mut self,
+        written: &ast::If,
+        before: &mut Vec<Stmt>,
+    ) -> Checked<StmtKind> {
+        let holds = self
+            .unevaluated(|sema| sema.condition_value(&written.condition, before))
+            .and_then(|value| self.convert_to_condition(value))
+            .and_then(|condition| self.integer_value(condition));
+        let (mut taken, mut discarded) = (Some(&written.then), written.otherwise.as_ref());
+        match holds {
+            Ok(0) => std::mem::swap(&mut taken, &mut discarded),
+            Ok(_) => {}
+            Err(reason) if self.cx.is_host => {
+                let error = error!(
+                    written.then.span(),
+                    "an `if constexpr` decides whether this counts, and its condition depends on a header that is not read"
+                );
+                let reason = noted(error, self.users_span(reason.span), reason.message);
+                self.body.is_in_doubt = true;
+                let branches = taken.into_iter().chain(discarded);
+                let check = |sema: &mut Self| branches.map(|it| sema.check_block(it)).collect();
+                return Ok(StmtKind::Block(self.in_doubt(reason, check)));
+            }
+            Err(error) => return Err(error),
+        }
+        if let Some(tokens) = discarded.filter(|_| self.cx.is_host && !self.cx.place.is_library) {
+            self.host_log.note_discarded(tokens);
+        }
+        Ok(taken.map_or(StmtKind::Block(Vec::new()), |tokens| {
+            self.check_block(tokens).kind
+        }))
     }
 
     /// GNU's `({ statements })`, whose value is that of its last statement.

@@ -11,6 +11,8 @@ const MAX_CASE_RANGE: i128 = 4096;
 /// A `switch` whose body is being checked.
 pub(super) struct OpenSwitch {
     ty: Type,
+    /// The type of the condition, if that is an `enum class`.
+    scoped: Option<Type>,
     cases: IndexMap<i128, Span, FxBuildHasher>,
     has_default: bool,
 }
@@ -21,10 +23,12 @@ impl Sema<'_> {
         written: &ast::Switch,
         before: &mut Vec<Stmt>,
     ) -> Checked<StmtKind> {
+        let mut scoped = None;
         let value = self
             .condition_value(&written.condition, before)
             .and_then(|value| {
                 let value = self.convert_to_integral(value)?;
+                scoped = self.scoped_enumeration(value.ty);
                 let ty = self
                     .types()
                     .enumeration(value.ty)
@@ -34,6 +38,7 @@ impl Sema<'_> {
         let value = self.or_unknown(value);
         self.body.switches.push(OpenSwitch {
             ty: value.ty,
+            scoped,
             cases: IndexMap::default(),
             has_default: false,
         });
@@ -49,16 +54,26 @@ impl Sema<'_> {
         })
     }
 
+    fn scoped_enumeration(&self, ty: Type) -> Option<Type> {
+        let id = self.types().enumeration(ty)?;
+        self.program[id].is_scoped.then_some(ty.unqualified())
+    }
+
     pub(super) fn check_case(
         &mut self,
         first: &ast::Expr,
         last: Option<&ast::Expr>,
     ) -> Checked<Vec<StmtKind>> {
         let span = first.span;
-        let Some(ty) = self.body.switches.last().map(|switch| switch.ty) else {
+        let Some(&OpenSwitch { ty, scoped, .. }) = self.body.switches.last() else {
             fail!(span, "`case` is outside any `switch`");
         };
-        let first = self.constant_integer(first)?;
+        let label = self.unevaluated(|sema| sema.check_expr(first))?;
+        let is_comparable = ty != Type::UNKNOWN && !self.types().is_class(label.ty);
+        if is_comparable && self.scoped_enumeration(label.ty) != scoped {
+            return Err(self.no_conversion(&label, scoped.unwrap_or(ty)));
+        }
+        let first = self.unevaluated(|sema| sema.integer_value(label))?;
         let last = last.map_or(Ok(first), |last| self.constant_integer(last))?;
         if last.saturating_sub(first) >= MAX_CASE_RANGE {
             return unsupported(

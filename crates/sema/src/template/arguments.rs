@@ -254,6 +254,11 @@ impl Sema<'_> {
     ) -> Checked<TemplateArgument> {
         use TemplateArgument as Argument;
         use WrittenArgument::{Ready, Type as WrittenType, Value};
+        self.has_seen_unknown_argument |= match &written {
+            WrittenType(ty) | Ready(Argument::Type(ty)) => self.types().is_unknown(*ty),
+            Value(operand) => operand.is_unknown(),
+            Ready(_) => false,
+        };
         match (parameter.kind, written) {
             (_, Value(operand)) if operand.is_unknown() => Ok(Argument::Type(Type::UNKNOWN)),
             (_, WrittenType(ty) | Ready(Argument::Type(ty)))
@@ -330,7 +335,7 @@ impl Sema<'_> {
         let span = operand.span();
         let ty = self.deduce_placeholder(ty, &Initializer::Copy(operand.clone()), span)?;
         if self.types().is_unknown(ty) {
-            return Ok(TemplateArgument::Type(Type::UNKNOWN));
+            return Ok(self.unknown_argument());
         }
         if operand.as_value().is_some_and(|value| value.ty.is_float()) && ty.is_integer() {
             fail!(
@@ -339,9 +344,22 @@ impl Sema<'_> {
                 self.show(ty)
             );
         }
+        if let Some(value) = operand.as_value().filter(|it| it.ty.is_integer())
+            && ty.is_integer()
+            && !ty.is_bool()
+            && value.ty.unqualified() != ty.unqualified()
+            && let Ok(written) = self.integer_value(value.clone())
+            && self.wrap(written, ty) != written
+        {
+            fail!(
+                span,
+                "a template argument of type `{}` cannot be {written}",
+                self.show(ty)
+            );
+        }
         let converted = self.unevaluated(|sema| sema.copy_initialize(ty, &operand))?;
         let mut value = match self.evaluate(converted) {
-            Err(_) if self.cx.is_host => return Ok(TemplateArgument::Type(Type::UNKNOWN)),
+            Err(_) if self.cx.is_host => return Ok(self.unknown_argument()),
             result => result?,
         };
         let target = loop {

@@ -83,6 +83,9 @@ impl Sema<'_> {
             fail!(span, "expected the name of a concept");
         };
         let arguments = self.convert_arguments(concept, written, span)?;
+        if self.has_unknown_argument(&arguments) {
+            return Err(self.undecided(concept, span));
+        }
         let place = self.bind(&header, &arguments);
         self.instantiating(Instantiated::Part(concept), span, place, |sema| {
             Ok(sema.holds(&constraint))
@@ -167,7 +170,19 @@ impl Sema<'_> {
     }
 
     /// The value of `requires (parameters) { requirements }`.
-    pub(crate) fn requirements_hold(&mut self, requires: &ast::Requires) -> bool {
+    pub(crate) fn check_requires(&mut self, requires: &ast::Requires, span: Span) -> Checked<Expr> {
+        let unknown_before = self.uses.unknown;
+        let holds = self.requirements_hold(requires);
+        if !holds && self.cx.is_host && self.uses.unknown != unknown_before {
+            fail!(
+                span,
+                "this requirement depends on a header that is not read"
+            );
+        }
+        Ok(Expr::integer(holds.into(), Type::BOOL, span))
+    }
+
+    fn requirements_hold(&mut self, requires: &ast::Requires) -> bool {
         let scope = self.new_scope(ScopeKind::Block, self.cx.place.scope);
         let enter = |cx: &mut crate::context::Context| {
             (

@@ -45,9 +45,8 @@ impl Sema<'_> {
             return self.specialize_explicitly(declaration);
         }
         let mut header = Header {
-            parameters: template.parameters.as_slice().into(),
             constraint: template.constraint.clone().map(Rc::new),
-            place: self.here(),
+            ..Header::new(&template.parameters, self.here())
         };
         let name = declared_name(declaration);
         if let Some(name) = name.filter(|_| is_friend(declaration)) {
@@ -250,11 +249,7 @@ impl Sema<'_> {
             Some(ast::FunctionBody::Block { statements, .. }) => Some(statements.clone()),
             _ => None,
         };
-        let header = Header {
-            parameters: parameters.into(),
-            constraint: None,
-            place: self.here(),
-        };
+        let header = Header::new(parameters, self.here());
         if let Some(id) = self.declare_function_template(header, syntax)? {
             self.templates[id].tokens.extend(tokens);
         }

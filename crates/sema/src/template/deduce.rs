@@ -183,7 +183,7 @@ impl Sema<'_> {
                 (None, Some(deduced)) => deduced,
                 (None, None) => match self.default_template_argument(template, &done, span) {
                     Ok(Some(default)) => default,
-                    _ if deduction.met_unknown => TemplateArgument::Type(Type::UNKNOWN),
+                    _ if deduction.met_unknown => self.unknown_argument(),
                     Ok(None) => fail!(
                         span,
                         "nothing determines its template parameter `{}`",

@@ -19,11 +19,7 @@ impl Sema<'_> {
         let Ok(Entity::Template(class)) = self.resolve_entity(name, Want::TypeOrNamespace) else {
             fail!(name.span, "this declaration needs a type before its name");
         };
-        let header = header.unwrap_or_else(|| Header {
-            parameters: Rc::new([]),
-            constraint: None,
-            place: self.here(),
-        });
+        let header = header.unwrap_or_else(|| Header::new(&[], self.here()));
         let guide = self.new_guide(class, header, syntax)?;
         self.templates[class].guides.push(guide);
         Ok(())
@@ -70,7 +66,7 @@ impl Sema<'_> {
             .name
             .as_ref()
             .and_then(|name| name.last.identifier());
-        let mut guides = Vec::new();
+        let (mut guides, mut typedefs) = (Vec::new(), Vec::new());
         while let Some(parsed) = self.at(place, |sema| members.next_member(name, sema)) {
             let (member, own_parameters) = match parsed.as_ref().map(|member| &member.kind) {
                 Ok(ast::DeclKind::Template(template)) => {
@@ -79,6 +75,9 @@ impl Sema<'_> {
                 Ok(member) => (member, &[][..]),
                 Err(_) => continue,
             };
+            if own_parameters.is_empty() {
+                typedefs.extend(as_typedef(member));
+            }
             if let ast::DeclKind::Simple {
                 specifiers,
                 declarators,
@@ -94,6 +93,7 @@ impl Sema<'_> {
                         .chain(own_parameters)
                         .cloned()
                         .collect(),
+                    typedefs: Some(typedefs.as_slice().into()),
                     ..header.clone()
                 };
                 guides.extend(self.new_guide(
@@ -104,6 +104,16 @@ impl Sema<'_> {
             }
         }
         self.templates[class].implicit_guides.insert(guides).clone()
+    }
+
+    /// Declares the typedefs of `header` at `place`, where its parameters are bound.
+    pub(super) fn bind_typedefs(&mut self, header: &Header, place: Place) {
+        for (name, written) in header.typedefs.as_deref().unwrap_or_default() {
+            if let Ok(ty) = self.at(place, |sema| sema.resolve_type(written)) {
+                let name = Name::Identifier(*name);
+                self.add_to_scope(place.scope, name, Entity::Typedef(ty));
+            }
+        }
     }
 
     pub(super) fn deduce_class_arguments(
@@ -177,5 +187,34 @@ impl Sema<'_> {
                 .collect(),
             span,
         )
+    }
+}
+
+/// The name and the type that `member` declares, if it is a typedef of a type defined elsewhere.
+fn as_typedef(member: &ast::DeclKind) -> Option<(Symbol, ast::TypeName)> {
+    match member {
+        ast::DeclKind::Alias { name, ty } => Some((name.symbol, (**ty).clone())),
+        ast::DeclKind::Simple {
+            specifiers,
+            declarators,
+        } if specifiers.modifiers.is_typedef
+            && !matches!(
+                specifiers.ty,
+                Some(ast::TypeSpecifier::Class(_) | ast::TypeSpecifier::Enum(_))
+            ) =>
+        {
+            let declarator = declarators.first()?.declarator.clone();
+            let (name, span) = (declarator.name.as_ref()?.as_identifier()?, declarator.span);
+            let specifiers = specifiers.clone();
+            Some((
+                name,
+                ast::TypeName {
+                    specifiers,
+                    declarator,
+                    span,
+                },
+            ))
+        }
+        _ => None,
     }
 }

@@ -14,7 +14,10 @@ impl Sema<'_> {
         written: &[ast::TemplateArgument],
         span: Span,
     ) -> Checked<Type> {
-        let written = self.written_arguments(written)?;
+        let written = match template {
+            TemplateName::Known(id) => self.arguments_for(id, written)?,
+            _ => self.written_arguments(written)?,
+        };
         match template {
             TemplateName::Known(id) if !self.spreads_pack(id, &written) => {
                 self.instantiate_type(id, written, span)

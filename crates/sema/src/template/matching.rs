@@ -13,6 +13,9 @@ pub(super) struct Deduction {
     pub values: Vec<Option<TemplateArgument>>,
     /// Something came from a header that we never read, so a parameter may stay unknown.
     pub met_unknown: bool,
+    /// How many unknown types stood for a plain parameter, and whether any stood for more than that.
+    pub unknowns_met: usize,
+    pub looks_into_unknown: bool,
     /// `auto` stands for the first parameter.
     pub is_for_auto: bool,
 }
@@ -31,6 +34,8 @@ impl Deduction {
             values: vec![None; parameters.len()],
             parameters,
             met_unknown: false,
+            unknowns_met: 0,
+            looks_into_unknown: false,
             is_for_auto: false,
         }
     }
@@ -58,11 +63,19 @@ impl Sema<'_> {
     ) -> bool {
         use DependentType as Dependent;
         if actual.unqualified() == Type::UNKNOWN || pattern.unqualified() == Type::UNKNOWN {
+            let is_plain = pattern == pattern.unqualified()
+                && self
+                    .as_parameter(&TemplateArgument::Type(pattern))
+                    .is_some();
             deduction.met_unknown = true;
+            deduction.unknowns_met += usize::from(is_plain);
+            deduction.looks_into_unknown |= !is_plain;
             return true;
         }
         if !self.types().is_dependent(pattern) {
-            return fit == Fit::Convertible || pattern == actual;
+            let is_open = pattern != actual && self.types().is_unknown(actual);
+            deduction.looks_into_unknown |= is_open;
+            return fit == Fit::Convertible || pattern == actual || is_open;
         }
         let (wanted, given) = (pattern.qualifiers(), actual.qualifiers());
         let parameter = match *self.types().kind(pattern) {
@@ -311,7 +324,9 @@ impl Sema<'_> {
         actual: &TemplateArgument,
         deduction: &mut Deduction,
     ) -> bool {
-        use TemplateArgument::{Dependent, Expansion, Integer, Template, Type as TypeArgument};
+        use TemplateArgument::{
+            Address, Dependent, Expansion, Integer, Template, Type as TypeArgument,
+        };
         match (pattern, actual) {
             (_, Expansion(_)) => false,
             (TypeArgument(pattern), TypeArgument(actual)) => {
@@ -327,14 +342,20 @@ impl Sema<'_> {
                 // `template <class T, T Value>` learns the type from the value.
                 let type_matches = match (deduction.parameters.get(index).map(|it| it.kind), actual)
                 {
-                    (Some(ParameterKind::Value(declared)), Integer { ty, .. }) => {
-                        self.match_type(declared, *ty, Fit::Convertible, deduction)
-                    }
+                    (
+                        Some(ParameterKind::Value(declared)),
+                        Integer { ty, .. } | Address { ty, .. },
+                    ) => self.match_type(declared, *ty, Fit::Convertible, deduction),
                     _ => true,
                 };
+                deduction.unknowns_met += usize::from(*actual == TypeArgument(Type::UNKNOWN));
                 type_matches && deduction.learn(index, actual.clone())
             }
             (Integer { value, .. }, Integer { value: actual, .. }) => value == actual,
+            (_, TypeArgument(Type::UNKNOWN)) => {
+                deduction.looks_into_unknown = true;
+                true
+            }
             _ => pattern == actual,
         }
     }

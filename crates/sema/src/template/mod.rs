@@ -16,6 +16,7 @@ mod ordering;
 mod packs;
 mod specialize;
 mod symbolic;
+mod unknown;
 
 use rustc_hash::FxHashMap;
 
@@ -37,6 +38,8 @@ pub(crate) struct TemplateInfo {
     pub access: Option<Access>,
     instances: FxHashMap<Arguments, Entity>,
     partials: Vec<Rc<Partial>>,
+    /// The arguments of each explicit specialisation of a class or a variable.
+    specializations: Vec<Arguments>,
     outer_members: Vec<Rc<OuterMember>>,
     /// The deduction guides that were written, and those made from the constructors.
     guides: Vec<Entity>,
@@ -49,6 +52,19 @@ pub(crate) struct Header {
     parameters: Rc<[ast::TemplateParameter]>,
     constraint: Option<Rc<ast::Expr>>,
     pub place: Place,
+    /// For a deduction guide that is made from a constructor: the typedefs of its class.
+    typedefs: Option<Rc<[(Symbol, ast::TypeName)]>>,
+}
+
+impl Header {
+    fn new(parameters: &[ast::TemplateParameter], place: Place) -> Self {
+        Header {
+            parameters: parameters.into(),
+            constraint: None,
+            place,
+            typedefs: None,
+        }
+    }
 }
 
 /// One declaration of a template.
@@ -114,6 +130,9 @@ impl Sema<'_> {
         for (parameter, argument) in header.parameters.iter().zip(arguments) {
             self.bind_parameter(scope, parameter, argument.clone());
         }
+        if arguments.len() == header.parameters.len() {
+            self.bind_typedefs(header, place);
+        }
         place
     }
 
@@ -175,6 +194,7 @@ impl Sema<'_> {
             self.bind_parameter(place.scope, written, itself);
             parameters.push(parameter);
         }
+        self.bind_typedefs(header, place);
         Ok((parameters.into(), place))
     }
 
@@ -270,7 +290,7 @@ impl Sema<'_> {
     }
 
     /// The declared signature of a function template.
-    fn pattern_of(&self, template: TemplateId) -> Rc<Signature> {
+    pub(crate) fn pattern_of(&self, template: TemplateId) -> Rc<Signature> {
         let TemplateKind::Function { pattern } = self.program[template].kind else {
             unreachable!("only function templates have signatures")
         };

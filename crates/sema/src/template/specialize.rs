@@ -66,10 +66,21 @@ impl Sema<'_> {
         arguments: Arguments,
         span: Span,
     ) -> Checked<Option<(TemplateSource, Arguments, Arguments)>> {
+        let is_open = self.has_unknown_argument(&arguments);
+        let may_be = |it: &Arguments| self.may_match(it, &arguments);
+        if is_open && self.templates[template].specializations.iter().any(may_be) {
+            return Err(self.undecided(template, span));
+        }
         let mut matches = Vec::new();
         for partial in self.templates[template].partials.clone() {
-            if let Ok(Some(bound)) = self.match_partial(template, &partial, &arguments, span) {
-                matches.push((partial, bound));
+            let doubts = self.uses.undecided;
+            match self.match_partial(template, &partial, &arguments, span) {
+                Ok(Some(bound)) => matches.push((partial, bound)),
+                failed if self.uses.undecided != doubts => {
+                    let undecided = self.undecided(template, span);
+                    return Err(failed.err().unwrap_or(undecided));
+                }
+                _ => {}
             }
         }
         if matches.is_empty() {
@@ -118,6 +129,7 @@ impl Sema<'_> {
             let Some(argument) = self
                 .deduced_argument(header, &deduction, &bound, span)?
                 .or(empty)
+                .or_else(|| deduction.met_unknown.then(|| self.unknown_argument()))
             else {
                 return Ok(None);
             };
@@ -127,8 +139,17 @@ impl Sema<'_> {
         let place = self.bind(header, &bound);
         let again = self.instantiating(Instantiated::Part(template), span, place, |sema| {
             sema.resolve_pattern(template, &partial.written, span)
-        })?;
-        Ok((again == *arguments).then(|| bound.into()))
+        });
+        let is_same = again.as_ref().is_ok_and(|again| again == arguments);
+        if !self.has_unknown_argument(arguments)
+            || (is_same && self.fits_any_unknown(partial, &deduction, &bound))
+        {
+            return again.map(|_| is_same.then(|| bound.into()));
+        }
+        if again.ok().is_none_or(|it| self.may_match(&it, arguments)) {
+            self.note_unknown_answer();
+        }
+        Ok(None)
     }
 
     /// Handles `template <> declaration`.
@@ -158,6 +179,9 @@ impl Sema<'_> {
             {
                 let template = self.primary_template(name)?;
                 let arguments = self.resolve_pattern(template, written, name.span)?;
+                self.templates[template]
+                    .specializations
+                    .push(arguments.clone());
                 self.define_variable_instance(
                     template,
                     arguments,
@@ -185,6 +209,9 @@ impl Sema<'_> {
             );
         }
         self.classes[class].origin = Some(Origin::Specialized);
+        if let Some(instance) = self.program[class].instance.clone() {
+            (self.templates[instance.template].specializations).push(instance.arguments);
+        }
         if written.body.is_some() {
             let place = Place {
                 scope: self.scope_for_declarator(name)?,
@@ -310,14 +337,7 @@ impl Sema<'_> {
 
     fn instantiate_members(&mut self, class: ClassId, is_extern: bool, span: Span) -> Checked<()> {
         self.require_members(class, span)?;
-        let mut members: Vec<_> = self.scopes[self.classes[class].scope]
-            .names
-            .values()
-            .flatten()
-            .map(|it| (it.time, it.entity.clone()))
-            .collect();
-        members.sort_by_key(|(time, _)| *time);
-        for (_, member) in members {
+        for member in self.members_in_order(class) {
             match member {
                 Entity::Function(function)
                     if self.program[function].parent == Parent::Class(class)

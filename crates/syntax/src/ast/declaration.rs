@@ -85,6 +85,8 @@ pub struct InitDeclarator {
     pub asm_label: Option<String>,
     /// A trailing `requires` clause.
     pub constraint: Option<Box<Expr>>,
+    pub is_override: bool,
+    pub is_final: bool,
 }
 
 #[derive(Clone, Debug)]

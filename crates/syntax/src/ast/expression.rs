@@ -18,7 +18,7 @@ pub struct Expr {
 pub enum ExprKind {
     Literal(Literal),
     /// A literal with a user's suffix: `90_deg`.
-    UserLiteral(Literal, String),
+    UserLiteral(Box<UserLiteral>),
     Name(Box<Name>),
     This,
     Paren(Box<Expr>),
@@ -288,8 +288,18 @@ pub struct Lambda {
     pub template_parameters: Vec<TemplateParameter>,
     pub signature: Signature,
     pub is_mutable: bool,
+    pub is_consteval: bool,
     pub attributes: Vec<Attribute>,
     pub body: TokenRange,
+}
+
+/// A literal with a suffix of the user's, as in `12_km`.
+#[derive(Clone, Debug)]
+pub struct UserLiteral {
+    pub value: Literal,
+    /// For a number, the text before the suffix.
+    pub digits: Option<String>,
+    pub suffix: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,7 +8,7 @@ use super::{Parsed, Parser};
 use crate::NameKind;
 use crate::ast::{
     Access, Decl, DeclKind, Declarator, FunctionBody, Identifier, InitDeclarator, Initializer,
-    MemberInitializer, Specifiers, UsingName,
+    MemberInitializer, Name, Specifiers, UsingName,
 };
 
 /// Where a declaration stands.
@@ -246,8 +246,16 @@ impl Parser<'_> {
         };
         if place == Place::Block {
             self.declare_declarator(specifiers, &declarator);
+        } else if std::mem::take(&mut self.is_templated)
+            && let Some(name) = declarator.name.as_ref().and_then(Name::as_identifier)
+            && declarator.function().is_none()
+        {
+            // A variable template is in scope in its own initialiser.
+            self.declare(name, NameKind::ValueTemplate);
         }
-        while self.eat_word(sym::OVERRIDE) || self.eat_word(sym::FINAL) {}
+        let is_final = self.eat_word(sym::FINAL);
+        let is_override = self.eat_word(sym::OVERRIDE);
+        let is_final = is_final || self.eat_word(sym::FINAL);
         let asm_label = self.after(TokenKind::Keyword(Keyword::Asm), |parser| {
             parser.in_parens(Self::string_text)
         })?;
@@ -271,6 +279,8 @@ impl Parser<'_> {
             bit_width,
             asm_label,
             constraint,
+            is_override,
+            is_final,
         })
     }
 

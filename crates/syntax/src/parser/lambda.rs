@@ -28,13 +28,14 @@ impl Parser<'_> {
         } else {
             Signature::default()
         };
-        let mut is_mutable = false;
+        let (mut is_mutable, mut is_consteval) = (false, false);
         loop {
             self.attributes_into(&mut attributes)?;
             if self.eat_keyword(Keyword::Mutable) {
                 is_mutable = true;
-            } else if !self.eat_keyword(Keyword::Constexpr) && !self.eat_keyword(Keyword::Consteval)
-            {
+            } else if self.eat_keyword(Keyword::Consteval) {
+                is_consteval = true;
+            } else if !self.eat_keyword(Keyword::Constexpr) {
                 break;
             }
         }
@@ -46,6 +47,7 @@ impl Parser<'_> {
             template_parameters,
             signature,
             is_mutable,
+            is_consteval,
             attributes,
             body,
         })

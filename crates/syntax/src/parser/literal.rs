@@ -4,7 +4,9 @@ use warpcc_preprocess::TokenKind;
 use warpcc_preprocess::literal::{self, FloatSuffix, LiteralError, Number};
 
 use super::{Parsed, Parser};
-use crate::ast::{BuiltinType, Encoding, ExprKind, FloatLiteral, IntegerLiteral, Literal};
+use crate::ast::{
+    BuiltinType, Encoding, ExprKind, FloatLiteral, IntegerLiteral, Literal, UserLiteral,
+};
 
 impl Parser<'_> {
     pub(super) fn literal(&mut self) -> Parsed<ExprKind> {
@@ -13,7 +15,11 @@ impl Parser<'_> {
             let (units, encoding) = self.strings()?;
             let string = Literal::String { units, encoding };
             return Ok(match self.string_suffix() {
-                Some(suffix) => ExprKind::UserLiteral(string, suffix),
+                Some(suffix) => ExprKind::UserLiteral(Box::new(UserLiteral {
+                    value: string,
+                    digits: None,
+                    suffix,
+                })),
                 None => ExprKind::Literal(string),
             });
         }
@@ -82,7 +88,11 @@ fn number(spelling: &str) -> Result<ExprKind, LiteralError> {
         }),
         Number::UserDefined { digits, suffix } => {
             return number(digits).map(|plain| match plain {
-                ExprKind::Literal(value) => ExprKind::UserLiteral(value, suffix.to_owned()),
+                ExprKind::Literal(value) => ExprKind::UserLiteral(Box::new(UserLiteral {
+                    value,
+                    digits: Some(digits.to_owned()),
+                    suffix: suffix.to_owned(),
+                })),
                 other => other,
             });
         }

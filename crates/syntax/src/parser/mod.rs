@@ -82,6 +82,8 @@ pub(crate) struct Parser<'a> {
     /// Names with template arguments, by position, so that nested ones are parsed only once.
     parsed_names: FxHashMap<(usize, NameContext), ParsedName>,
     greater: Greater,
+    /// Whether the next declarator is that of a template.
+    is_templated: bool,
     depth: u32,
     backtracked: usize,
     /// A limit that was passed. From then on every reading fails.
@@ -102,6 +104,7 @@ impl<'a> Parser<'a> {
             local_uses: 0,
             parsed_names: FxHashMap::default(),
             greater: Greater::IsOperator,
+            is_templated: false,
             depth: 0,
             backtracked: 0,
             exhausted: None,

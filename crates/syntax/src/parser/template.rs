@@ -26,6 +26,7 @@ impl Parser<'_> {
         let parameters = self.template_parameters()?;
         let constraint = self.requires_clause()?;
         let start = self.position;
+        self.is_templated = true;
         let declaration = self.declaration(place)?;
         let tokens = self.range.sibling(start..self.position);
         Ok(DeclKind::Template(Box::new(Template {
