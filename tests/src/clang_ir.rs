@@ -38,17 +38,12 @@ pub fn trials() -> Vec<Trial> {
 
 /// What clang's front end makes for its optimiser.
 fn unoptimized_ir(clang: &Tool, kernel: &Path) -> String {
-    let flags = "-x cuda --cuda-device-only --cuda-gpu-arch=sm_90 -Wno-unknown-cuda-version -S -emit-llvm -O1 -Xclang -disable-llvm-passes";
-    let nvcc = find(Program::Nvcc).unwrap();
-    let root = nvcc.toolkit_root().unwrap().display();
-    let toolkit = [
-        format!("--cuda-path={root}"),
-        format!("-I{root}/include/cccl"),
-    ];
+    let flags = "-x cuda --cuda-device-only --cuda-gpu-arch=sm_90 -S -emit-llvm -O1 -Xclang -disable-llvm-passes";
+    let toolkit = find(Program::Nvcc).unwrap().toolkit_flags_for_clang();
     let arguments = flags
         .split(' ')
         .map(OsString::from)
-        .chain(toolkit.map(OsString::from))
+        .chain(toolkit.into_iter().map(OsString::from))
         .chain([kernel.into()]);
     String::from_utf8(
         clang

@@ -12,6 +12,7 @@ mod divergence;
 mod examples;
 mod explain;
 mod failures;
+mod images;
 mod instances;
 mod kernels;
 mod library;
@@ -33,6 +34,7 @@ fn main() {
         explain::trials,
         middle_end::trials,
         failures::trials,
+        images::trials,
         instances::trials,
         kernels::trials,
         library::trials,

@@ -16,8 +16,7 @@ pub fn compare(warpcc: &Path, files: &[PathBuf]) -> anyhow::Result<()> {
     let words = |text: &str| text.split(' ').map(str::to_owned).collect::<Vec<_>>();
     let for_nvcc = words("-ptx -arch=sm_90");
     let mut for_clang = words("-x cuda --cuda-device-only --cuda-gpu-arch=sm_90 -O3 -S");
-    for_clang.push(format!("--cuda-path={}", toolkit.display()));
-    for_clang.push(format!("-isystem{}/include/cccl", toolkit.display()));
+    for_clang.extend(nvcc.toolkit_flags_for_clang());
     // A child starts out as large as we are, so every process is measured before NVRTC is loaded.
     let mut measured = Vec::new();
     for file in files {

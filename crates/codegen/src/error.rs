@@ -26,6 +26,11 @@ pub enum ErrorKind {
     },
     #[error("{arch} needs PTX {} or later, but `--ptx-version` is {asked}", arch.lowest_ptx_version())]
     PtxVersionTooOld { asked: PtxVersion, arch: Arch },
+    #[error("this code needs PTX {needed} or later, but `--ptx-version` is {asked}")]
+    NeedsNewerPtx {
+        needed: PtxVersion,
+        asked: PtxVersion,
+    },
     #[error(
         "the kernel uses {bytes} bytes of static shared memory, and the limit is {limit}; \
          more has to be `extern __shared__`"

@@ -49,11 +49,7 @@ pub fn emit(module: &Module, options: &Options) -> Result<ptx::Module, Error> {
     let mut version = options.arch.lowest_ptx_version();
     if let Some(asked) = options.ptx_version.filter(|&asked| asked < version) {
         let arch = options.arch;
-        return Err(Error {
-            kind: ErrorKind::PtxVersionTooOld { asked, arch },
-            symbol: String::new(),
-            position: None,
-        });
+        return Err(error_of_module(ErrorKind::PtxVersionTooOld { asked, arch }));
     }
     let mut items: Vec<Item> = forward_declarations(module, &context)
         .map(Item::Function)
@@ -68,6 +64,7 @@ pub fn emit(module: &Module, options: &Options) -> Result<ptx::Module, Error> {
         items.push(Item::Function(function));
         version = version.max(needed);
     }
+    context.check_version(version).map_err(error_of_module)?;
 
     let PtxVersion(major, minor) = options.ptx_version.unwrap_or(version);
     let mut output = ptx::Module::new(ptx::Version::new(major, minor), options.arch.to_string());
@@ -82,6 +79,14 @@ pub fn emit(module: &Module, options: &Options) -> Result<ptx::Module, Error> {
             }));
     }
     Ok(output)
+}
+
+fn error_of_module(kind: ErrorKind) -> Error {
+    Error {
+        kind,
+        symbol: String::new(),
+        position: None,
+    }
 }
 
 /// What the translation of every function shares.
@@ -99,6 +104,13 @@ impl Context<'_> {
             is_defined,
             self.options,
         )
+    }
+
+    fn check_version(&self, needed: PtxVersion) -> Result<(), ErrorKind> {
+        match self.options.ptx_version {
+            Some(asked) if asked < needed => Err(ErrorKind::NeedsNewerPtx { needed, asked }),
+            _ => Ok(()),
+        }
     }
 
     fn error_at(&self, func: &Function, inst: Value, kind: ErrorKind) -> Error {

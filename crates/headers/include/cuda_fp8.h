@@ -1,7 +1,7 @@
 // The 8-bit floating-point types, which can only be stored and converted.
 //
 // E4M3 has 4 exponent bits, no infinity, and one NaN of each sign; its largest value is 448.
-// E5M2 is the upper byte of a __half.
+// E5M2 is the upper byte of a __half. E8M0 is a power of two, which scales a block of the others.
 #pragma once
 #include <cuda_bf16.h>
 
@@ -91,6 +91,24 @@ __nv_fp8x2_storage_t __nv_cvt_bfloat16raw2_to_fp8x2(__nv_bfloat162_raw x, WARPCC
     WARPCC_FP8_FROM(Type, Integer, format) WARPCC_FP8_FROM(Type, unsigned Integer, format) \
     WARPCC_FP8_TO(Integer) WARPCC_FP8_TO(unsigned Integer)
 
+// The members of a type of four values, which it converts as two pairs.
+#define WARPCC_FP8_FOUR(Four, Two)                                                        \
+    __nv_fp8x4_storage_t __x;                                                             \
+                                                                                          \
+    Four() = default;                                                                     \
+    explicit Four(float4 x) : Four(Two(float2{x.x, x.y}), Two(float2{x.z, x.w})) {}       \
+    explicit Four(double4 x) : Four(Two(double2{x.x, x.y}), Two(double2{x.z, x.w})) {}    \
+    explicit Four(double4_16a x) : Four(double4{x.x, x.y, x.z, x.w}) {}                   \
+    explicit Four(double4_32a x) : Four(double4{x.x, x.y, x.z, x.w}) {}                   \
+    explicit Four(__half2 low, __half2 high) : Four(Two(low), Two(high)) {}               \
+    explicit Four(__nv_bfloat162 low, __nv_bfloat162 high) : Four(Two(low), Two(high)) {} \
+    explicit Four(Two low, Two high) : __x(low.__x | (unsigned)high.__x << 16) {}         \
+    explicit operator float4() const {                                                    \
+        float2 low = (float2)__builtin_bit_cast(Two, (unsigned short)__x);                \
+        float2 high = (float2)__builtin_bit_cast(Two, (unsigned short)(__x >> 16));       \
+        return {low.x, low.y, high.x, high.y};                                            \
+    }
+
 #define WARPCC_FP8(One, Two, Four, format)                                                                          \
     struct One {                                                                                                    \
         __nv_fp8_storage_t __x;                                                                                     \
@@ -123,20 +141,86 @@ __nv_fp8x2_storage_t __nv_cvt_bfloat16raw2_to_fp8x2(__nv_bfloat162_raw x, WARPCC
         explicit operator float2() const { return __half22float2(__nv_cvt_fp8x2_to_halfraw2(__x, format)); }        \
     };                                                                                                              \
     struct Four {                                                                                                   \
-        __nv_fp8x4_storage_t __x;                                                                                   \
-                                                                                                                    \
-        Four() = default;                                                                                           \
-        explicit Four(float4 x) : Four(Two(float2{x.x, x.y}), Two(float2{x.z, x.w})) {}                             \
-        explicit Four(double4 x) : Four(Two(double2{x.x, x.y}), Two(double2{x.z, x.w})) {}                          \
-        explicit Four(__half2 low, __half2 high) : Four(Two(low), Two(high)) {}                                     \
-        explicit Four(__nv_bfloat162 low, __nv_bfloat162 high) : Four(Two(low), Two(high)) {}                       \
-        explicit Four(Two low, Two high) : __x(low.__x | (unsigned)high.__x << 16) {}                               \
-        explicit operator float4() const {                                                                          \
-            float2 low = __half22float2(__nv_cvt_fp8x2_to_halfraw2(__x & 0xffff, format));                          \
-            float2 high = __half22float2(__nv_cvt_fp8x2_to_halfraw2(__x >> 16, format));                            \
-            return {low.x, low.y, high.x, high.y};                                                                  \
-        }                                                                                                           \
+        WARPCC_FP8_FOUR(Four, Two)                                                                                  \
     };
 
 WARPCC_FP8(__nv_fp8_e4m3, __nv_fp8x2_e4m3, __nv_fp8x4_e4m3, __NV_E4M3)
 WARPCC_FP8(__nv_fp8_e5m2, __nv_fp8x2_e5m2, __nv_fp8x4_e5m2, __NV_E5M2)
+
+#define WARPCC_SCALE_MODES __nv_saturation_t saturation, cudaRoundMode rounding
+
+// The code is a float's exponent field, with 2^-127 at 0 and NaN at 255. Rounding is towards zero, or up.
+__nv_fp8_storage_t __nv_cvt_float_to_e8m0(float x, WARPCC_SCALE_MODES) {
+    unsigned size = __builtin_bit_cast(unsigned, x) & 0x7fffffff;
+    if (size > 0x7f800000) return 255;
+    unsigned carry = rounding == cudaRoundPosInf && size > 0x400000 ? 0x7fffff : 0;
+    return min((size + carry) >> 23, saturation == __NV_SATFINITE ? 254u : 255u);
+}
+__nv_fp8_storage_t __nv_cvt_double_to_e8m0(double x, WARPCC_SCALE_MODES) {
+    float size = rounding == cudaRoundPosInf ? __double2float_ru(fabs(x)) : __double2float_rz(fabs(x));
+    return __nv_cvt_float_to_e8m0(size, saturation, rounding);
+}
+__nv_fp8_storage_t __nv_cvt_bfloat16raw_to_e8m0(__nv_bfloat16_raw x, WARPCC_SCALE_MODES) {
+    return __nv_cvt_float_to_e8m0(__warpcc::bfloat16_to_float(x.x), saturation, rounding);
+}
+__nv_fp8x2_storage_t __nv_cvt_float2_to_e8m0x2(float2 x, WARPCC_SCALE_MODES) {
+    return __nv_cvt_float_to_e8m0(x.x, saturation, rounding) | __nv_cvt_float_to_e8m0(x.y, saturation, rounding) << 8;
+}
+__nv_fp8x2_storage_t __nv_cvt_double2_to_e8m0x2(double2 x, WARPCC_SCALE_MODES) {
+    return __nv_cvt_double_to_e8m0(x.x, saturation, rounding) | __nv_cvt_double_to_e8m0(x.y, saturation, rounding) << 8;
+}
+__nv_fp8x2_storage_t __nv_cvt_bfloat162raw_to_e8m0x2(__nv_bfloat162_raw x, WARPCC_SCALE_MODES) {
+    return __nv_cvt_float2_to_e8m0x2(__bfloat1622float2(x), saturation, rounding);
+}
+
+__nv_bfloat16_raw __nv_cvt_e8m0_to_bf16raw(__nv_fp8_storage_t code) {
+    return {(unsigned short)(code == 0 ? 0x40 : code == 255 ? 0x7fff : code << 7)};
+}
+__nv_bfloat162_raw __nv_cvt_e8m0x2_to_bf162raw(__nv_fp8x2_storage_t codes) {
+    return {__nv_cvt_e8m0_to_bf16raw(codes & 0xff).x, __nv_cvt_e8m0_to_bf16raw(codes >> 8).x};
+}
+
+// The types round up, so that a value divided by its scale is at most 1.
+#define WARPCC_SCALE_UP __NV_SATFINITE, cudaRoundPosInf
+#define WARPCC_SCALE_TO(To) \
+    explicit operator To() const { return (To)(__nv_bfloat16)*this; }
+#define WARPCC_SCALE_INTEGERS(Integer)                                                                              \
+    explicit __nv_fp8_e8m0(Integer x) : __nv_fp8_e8m0(x < 0 ? 0 - (unsigned long long)x : (unsigned long long)x) {} \
+    explicit __nv_fp8_e8m0(unsigned Integer x) : __nv_fp8_e8m0(__ull2float_ru(x)) {}                                \
+    WARPCC_SCALE_TO(Integer) WARPCC_SCALE_TO(unsigned Integer)
+
+struct __nv_fp8_e8m0 {
+    __nv_fp8_storage_t __x;
+
+    __nv_fp8_e8m0() = default;
+    explicit __nv_fp8_e8m0(float x) : __x(__nv_cvt_float_to_e8m0(x, WARPCC_SCALE_UP)) {}
+    explicit __nv_fp8_e8m0(double x) : __x(__nv_cvt_double_to_e8m0(x, WARPCC_SCALE_UP)) {}
+    explicit __nv_fp8_e8m0(__half x) : __nv_fp8_e8m0((float)x) {}
+    explicit __nv_fp8_e8m0(__nv_bfloat16 x) : __nv_fp8_e8m0((float)x) {}
+    explicit operator __nv_bfloat16() const { return __nv_cvt_e8m0_to_bf16raw(__x); }
+    explicit operator __half() const { return __float2half((float)*this); }
+    explicit operator double() const { return (float)*this; }
+    explicit operator bool() const { return true; }
+    WARPCC_SCALE_TO(float) WARPCC_SCALE_TO(char) WARPCC_SCALE_TO(signed char) WARPCC_SCALE_TO(unsigned char)
+    WARPCC_SCALE_INTEGERS(short)
+    WARPCC_SCALE_INTEGERS(int)
+    WARPCC_SCALE_INTEGERS(long)
+    WARPCC_SCALE_INTEGERS(long long)
+};
+
+struct __nv_fp8x2_e8m0 {
+    __nv_fp8x2_storage_t __x;
+
+    __nv_fp8x2_e8m0() = default;
+    explicit __nv_fp8x2_e8m0(float2 x) : __x(__nv_cvt_float2_to_e8m0x2(x, WARPCC_SCALE_UP)) {}
+    explicit __nv_fp8x2_e8m0(double2 x) : __x(__nv_cvt_double2_to_e8m0x2(x, WARPCC_SCALE_UP)) {}
+    explicit __nv_fp8x2_e8m0(__half2 x) : __nv_fp8x2_e8m0(__half22float2(x)) {}
+    explicit __nv_fp8x2_e8m0(__nv_bfloat162 x) : __nv_fp8x2_e8m0(__bfloat1622float2(x)) {}
+    explicit operator __nv_bfloat162() const { return __nv_cvt_e8m0x2_to_bf162raw(__x); }
+    explicit operator float2() const { return __bfloat1622float2(__nv_cvt_e8m0x2_to_bf162raw(__x)); }
+    explicit operator __half2() const { return __float22half2_rn((float2)*this); }
+};
+
+struct __nv_fp8x4_e8m0 {
+    WARPCC_FP8_FOUR(__nv_fp8x4_e8m0, __nv_fp8x2_e8m0)
+};

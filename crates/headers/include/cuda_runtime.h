@@ -41,6 +41,7 @@
 #include <vector_types.h>
 
 #include <warpcc/device/atomics.h>
+#include <warpcc/device/clusters.h>
 #include <warpcc/device/conversions.h>
 #include <warpcc/device/dropped.h>
 #include <warpcc/device/integer.h>

@@ -120,3 +120,42 @@ fn symbol_of(sema: &Sema, target: AddressTarget) -> String {
         AddressTarget::Field(_) => String::new(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    /// The library's names that were lexed while compiling `source`, and that are not in it.
+    fn library_names_read(source: &str) -> BTreeSet<&'static str> {
+        let (mut session, mut output) = (Session::new(), Output::default());
+        let (known, options) = (Session::new(), Options::new("sm_90".parse().unwrap()));
+        let text = source.to_owned();
+        run_phases(&mut session, "k.cu", text, &options, Stage::Ir, &mut output).unwrap();
+        let index = &warpcc_headers::INDEX;
+        let names = index
+            .entries
+            .iter()
+            .map(|entry| &index.names[entry.name.start as usize..entry.name.end as usize]);
+        names
+            .filter(|name| session.names.lookup(name).is_some())
+            .filter(|name| known.names.lookup(name).is_none() && !source.contains(name))
+            .collect()
+    }
+
+    #[test]
+    fn only_the_declarations_that_are_used_are_read() {
+        let plain = "__global__ void k(float* x) { x[threadIdx.x] *= 2; }";
+        assert_eq!(library_names_read(plain), BTreeSet::new());
+
+        let includes = "#include <cub/cub.cuh>\n#include <mma.h>\n#include <curand_kernel.h>\n";
+        assert_eq!(
+            library_names_read(&format!("{includes}{plain}")),
+            BTreeSet::new()
+        );
+
+        let counting = library_names_read(&plain.replace('2', "__popcll(2)"));
+        assert_eq!(Vec::from_iter(counting), ["__warpcc", "ones"]);
+    }
+}

@@ -77,19 +77,11 @@ impl Program {
         let names_real_gpu = words
             .iter()
             .any(|word| word.starts_with("sm_") || word.contains("=sm_"));
-        let implied = [
-            (!options.fmad, "--fmad=false"),
-            (options.relocatable, "--compile-only"),
-        ];
-        let ptxas_options = implied
-            .into_iter()
-            .filter(|flag| flag.0)
-            .map(|flag| flag.1.to_owned())
-            .chain(ptxas_options);
+        let ptxas_options = [options.for_ptxas(), ptxas_options].concat();
         self.compiled = Some(Compiled {
             ptx: c_string(compiled.ptx),
             lowered_names: compiled.lowered_names.into_iter().map(c_string).collect(),
-            machine: names_real_gpu.then(|| (flags.machine(), ptxas_options.collect())),
+            machine: names_real_gpu.then(|| (flags.machine(), ptxas_options)),
             cubin: OnceCell::new(),
         });
         Ok(())

@@ -337,7 +337,9 @@ impl<'a> Builder<'a> {
             Expression::Name(name, offset) => Operand::Symbol(self.name(name), offset),
             Expression::Prefixed('!', name) => Operand::Not(self.require_register(name)?),
             Expression::Prefixed(_, name) => Operand::Minus(self.require_register(name)?),
-            Expression::Pair(first, second) => Operand::pair(self.named(first), self.named(second)),
+            Expression::Pair(first, second) => {
+                Operand::pair(self.operand(*first)?, self.named(second))
+            }
             Expression::Parentheses(elements) => Operand::List(self.operands(elements)?),
             Expression::Braces(elements) => Operand::Vector(self.operands(elements)?),
             Expression::Brackets(elements) => match elements[..] {

@@ -14,8 +14,8 @@ pub enum Expression<'a> {
     Generic(&'a str, i64),
     /// `!name` or `-name`
     Prefixed(char, &'a str),
-    /// `name|name`
-    Pair(&'a str, &'a str),
+    /// `name|name` or `{names}|name`
+    Pair(Box<Expression<'a>>, &'a str),
     /// `0xFF(value)`
     Masked(i64, Box<Expression<'a>>),
     Parentheses(Vec<Expression<'a>>),
@@ -55,7 +55,9 @@ impl<'a> Expression<'a> {
             (Int(a), _, Int(b)) => Int(fold(a, operator, b)?),
             (Name(name, a), '+' | '-', Int(b)) => Name(name, fold(a, operator, b)?),
             (Generic(name, a), '+' | '-', Int(b)) => Generic(name, fold(a, operator, b)?),
-            (Name(first, 0), '|', Name(second, 0)) => Pair(first, second),
+            (first @ (Name(_, 0) | Braces(_)), '|', Name(second, 0)) => {
+                Pair(Box::new(first), second)
+            }
             _ => return Err(NOT_CONSTANT.into()),
         })
     }

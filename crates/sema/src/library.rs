@@ -176,7 +176,12 @@ impl Sema<'_> {
 
     fn load_namespace(&mut self, parent: NamespaceId, number: u16) {
         let declared = &self.library.index.namespaces[usize::from(number)];
-        let name = self.session.names.intern(declared.name);
+        // Thrust and CUB put the target into the names of their types, and so into kernels' symbols.
+        let name = match declared.name.split_once("_SM_ARCH") {
+            Some((before, after)) => &format!("{before}_SM_{}{after}", self.options.cuda_arch),
+            None => declared.name,
+        };
+        let name = self.session.names.intern(name);
         let place = Place {
             is_library: true,
             horizon: u32::MAX,

@@ -236,6 +236,10 @@ fn fixed_special(name: &str) -> Option<u64> {
         "%cluster_ctaid"
         | "%cluster_ctarank"
         | "%is_explicit_cluster"
+        | "%pm0"
+        | "%pm1"
+        | "%pm2"
+        | "%pm3"
         | "%clock_hi"
         | "%globaltimer_hi" => Some(0),
         name => name.starts_with("%envreg").then_some(0),

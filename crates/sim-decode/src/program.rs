@@ -98,6 +98,8 @@ pub enum Kind {
     Store(Access),
     /// The further sources are the operand and, for `cas`, the new value.
     Atomic(Access, AtomicOp),
+    /// An atomic on 128 bits. After the base come the halves to store, and any that must be there.
+    WideExchange(Access),
     Fence,
     /// With `uniform`, the program has promised that the active threads all go the same way.
     Jump {

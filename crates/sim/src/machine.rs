@@ -155,6 +155,7 @@ impl<'a, 'o> Machine<'a, 'o> {
             Kind::Compute(scalar) => self.compute(op, scalar, lanes),
             Kind::Load(access) => self.load(op, access, lanes)?,
             Kind::Store(access) => self.store(op, access, lanes)?,
+            Kind::WideExchange(access) => self.wide_exchange(op, access, lanes)?,
             Kind::Atomic(access, atomic) => self.atomic(op, access, *atomic, lanes)?,
             Kind::Fence => self.release(),
             Kind::Jump { target, uniform } => self.jump(*target, *uniform, lanes)?,

@@ -78,6 +78,19 @@ impl Tool {
         self.path.parent()?.parent()
     }
 
+    /// For one of NVIDIA's programs, the flags with which clang finds the same toolkit.
+    pub fn toolkit_flags_for_clang(&self) -> Vec<String> {
+        let Some(root) = self.toolkit_root().map(Path::display) else {
+            return Vec::new();
+        };
+        vec![
+            format!("--cuda-path={root}"),
+            // CUDA 13 keeps `<cuda/...>` and CUB in a folder that clang does not search.
+            format!("-isystem{root}/include/cccl"),
+            "-Wno-unknown-cuda-version".to_owned(),
+        ]
+    }
+
     pub fn run(
         &self,
         arguments: impl IntoIterator<Item = impl AsRef<OsStr>>,

@@ -159,6 +159,17 @@ impl Options {
         Ok(options)
     }
 
+    /// The options that ptxas needs in order to keep to these.
+    pub fn for_ptxas(&self) -> Vec<String> {
+        let implied = [
+            (!self.fmad, "--fmad=false"),
+            (self.relocatable, "--compile-only"),
+            (self.line_info, "--generate-line-info"),
+        ];
+        let wanted = implied.into_iter().filter(|flag| flag.0);
+        wanted.map(|flag| flag.1.to_owned()).collect()
+    }
+
     pub(crate) fn for_back_end(&self, function_count: usize) -> warpcc_codegen::Options {
         // Asking how many processors there are reads several files, which one kernel is not worth.
         let available = || {

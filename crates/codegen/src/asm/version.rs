@@ -4,33 +4,65 @@
 //! word of each mnemonic is looked up, and one that is not known asks for the newest version: too
 //! high only shuts out old drivers, but too low is an error. The versions are those of the PTX ISA's
 //! notes, where they exceed what the first target with the instruction needs anyway.
+//!
+//! Words alone cannot always tell two forms of an instruction apart. So there are two answers: the
+//! version that is surely enough, which we write, and the one that is surely needed, below which
+//! `--ptx-version` is refused.
 
 use warpcc_target::PtxVersion;
 
 /// The lowest version that any of our targets has.
 const OLDEST: PtxVersion = PtxVersion(4, 0);
 
-pub fn lowest_version(text: &str) -> PtxVersion {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Versions {
+    pub needed: PtxVersion,
+    pub enough: PtxVersion,
+}
+
+impl Versions {
+    fn exactly(version: PtxVersion) -> Self {
+        Versions {
+            needed: version,
+            enough: version,
+        }
+    }
+
+    fn at_most(enough: PtxVersion) -> Self {
+        Versions {
+            needed: OLDEST,
+            enough,
+        }
+    }
+
+    fn of_all(parts: impl Iterator<Item = Self>) -> Self {
+        parts.fold(Self::exactly(OLDEST), |all, part| Versions {
+            needed: all.needed.max(part.needed),
+            enough: all.enough.max(part.enough),
+        })
+    }
+}
+
+pub fn versions(text: &str) -> Versions {
     let code = text
         .lines()
         .map(|line| line.split("//").next().unwrap_or(line));
     let statements = code.flat_map(|line| line.split([';', '{', '}']));
-    statements.map(statement_version).max().unwrap_or(OLDEST)
+    Versions::of_all(statements.map(statement_versions))
 }
 
-fn statement_version(statement: &str) -> PtxVersion {
+fn statement_versions(statement: &str) -> Versions {
     let registers = statement.split('%').skip(1).map(register_version);
     let mut tokens =
         statement.split(|character: char| character.is_whitespace() || character == '$');
     // Guards and labels come before the mnemonic; a line of operands alone has none.
     let first =
         tokens.find(|token| !token.is_empty() && !token.starts_with('@') && !token.ends_with(':'));
-    let own = match first {
-        Some(_) if statement.contains(".b128") => Some(PtxVersion(8, 3)),
-        Some(mnemonic) if is_mnemonic(mnemonic) => Some(mnemonic_version(mnemonic)),
-        _ => None,
-    };
-    registers.chain(own).max().unwrap_or(OLDEST)
+    let wide = statement.contains(".b128").then_some(PtxVersion(8, 3));
+    let own = first
+        .filter(|token| is_mnemonic(token))
+        .map(mnemonic_versions);
+    Versions::of_all(registers.chain(wide).map(Versions::exactly).chain(own))
 }
 
 /// A lone word such as `lo`, inside braces, is a register; the mnemonics without a dot are all old.
@@ -40,19 +72,28 @@ fn is_mnemonic(token: &str) -> bool {
         && !token.contains(',')
 }
 
-fn mnemonic_version(mnemonic: &str) -> PtxVersion {
+fn mnemonic_versions(mnemonic: &str) -> Versions {
     let words: Vec<&str> = mnemonic.split('.').collect();
-    let alone = words.iter().map(|word| word_version(word));
-    let together = COMBINATIONS.iter().filter(|(opcodes, needed, _)| {
-        opcodes.contains(&words[0])
-            && needed
-                .iter()
-                .all(|choices| choices.iter().any(|word| words[1..].contains(word)))
+    let alone = words.iter().map(|word| {
+        word_version(word).map_or(Versions::at_most(PtxVersion::NEWEST), Versions::exactly)
     });
-    alone
-        .chain(together.map(|combination| combination.2))
-        .max()
-        .unwrap_or(OLDEST)
+    let newest_of = |combinations: &[Combination]| {
+        let matching = combinations.iter().filter(|(opcodes, needed, _)| {
+            opcodes.contains(&words[0])
+                && needed
+                    .iter()
+                    .all(|choices| choices.iter().any(|word| words[1..].contains(word)))
+        });
+        matching
+            .map(|combination| combination.2)
+            .max()
+            .unwrap_or(OLDEST)
+    };
+    let together = [
+        Versions::exactly(newest_of(LATER_FORMS)),
+        Versions::at_most(newest_of(PERHAPS_LATER_FORMS)),
+    ];
+    Versions::of_all(alone.chain(together))
 }
 
 fn register_version(name: &str) -> PtxVersion {
@@ -71,7 +112,7 @@ fn register_version(name: &str) -> PtxVersion {
 }
 
 /// The version that brought an opcode or a modifier.
-fn word_version(word: &str) -> PtxVersion {
+fn word_version(word: &str) -> Option<PtxVersion> {
     let (major, minor) = match word {
         "add" | "addc" | "sub" | "subc" | "mul" | "mul24" | "mad" | "mad24" | "madc" | "fma"
         | "div" | "rem" | "abs" | "neg" | "min" | "max" | "sad" | "rcp" | "sqrt" | "rsqrt"
@@ -84,9 +125,9 @@ fn word_version(word: &str) -> PtxVersion {
         "vadd" | "vsub" | "vabsdiff" | "vmin" | "vmax" | "vshl" | "vshr" | "vmad" | "vset"
         | "vadd2" | "vsub2" | "vavrg2" | "vabsdiff2" | "vmin2" | "vmax2" | "vset2" | "vadd4"
         | "vsub4" | "vavrg4" | "vabsdiff4" | "vmin4" | "vmax4" | "vset4" => (4, 0),
-        "pred" | "b8" | "b16" | "b32" | "b64" | "u8" | "u16" | "u32" | "u64" | "s8" | "s16"
-        | "s32" | "s64" | "f16" | "f32" | "f64" | "v2" | "v4" | "global" | "shared" | "local"
-        | "const" | "param" | "to" => (4, 0),
+        "pred" | "b8" | "b16" | "b32" | "b64" | "b128" | "u8" | "u16" | "u32" | "u64" | "s8"
+        | "s16" | "s32" | "s64" | "f16" | "f32" | "f64" | "v2" | "v4" | "global" | "shared"
+        | "local" | "const" | "param" | "to" => (4, 0),
         "rn" | "rz" | "rm" | "rp" | "rni" | "rzi" | "rmi" | "rpi" | "approx" | "full" | "ftz"
         | "sat" | "lo" | "hi" | "wide" | "cc" | "l" | "r" | "wrap" | "clamp" | "shiftamt"
         | "f4e" | "b4e" | "rc8" | "ecl" | "ecr" | "rc16" | "eq" | "ne" | "lt" | "le" | "gt"
@@ -152,11 +193,11 @@ fn word_version(word: &str) -> PtxVersion {
         | "4d"
         | "5d" => (8, 0),
         _ if word.starts_with("m64n") => (8, 0),
-        "e4m3x2" | "e5m2x2" => (8, 1),
-        "e4m3" | "e5m2" => (8, 7),
-        _ => return PtxVersion::NEWEST,
+        "e4m3x2" | "e5m2x2" => (7, 8),
+        "e4m3" | "e5m2" => (8, 0),
+        _ => return None,
     };
-    PtxVersion(major, minor)
+    Some(PtxVersion(major, minor))
 }
 
 type Words = &'static [&'static str];
@@ -164,8 +205,11 @@ type Words = &'static [&'static str];
 const HALF: Words = &["f16", "f16x2"];
 const BFLOAT: Words = &["bf16", "bf16x2"];
 
-/// Uses of old words that came later: any of the opcodes, with one word from each set.
-const COMBINATIONS: &[(Words, &[Words], PtxVersion)] = &[
+/// Any of the opcodes, with one word from each set.
+type Combination = (Words, &'static [Words], PtxVersion);
+
+/// Uses of old words that came later.
+const LATER_FORMS: &[Combination] = &[
     (&["shfl", "vote"], &[&["sync"]], PtxVersion(6, 0)),
     (
         &["add", "sub", "mad", "addc", "subc", "madc"],
@@ -179,11 +223,9 @@ const COMBINATIONS: &[(Words, &[Words], PtxVersion)] = &[
     ),
     (&["neg"], &[HALF], PtxVersion(6, 0)),
     (&["atom", "red"], &[&["f16", "b16"]], PtxVersion(6, 3)),
-    (&["abs", "set"], &[HALF], PtxVersion(6, 5)),
+    (&["abs"], &[HALF], PtxVersion(6, 5)),
     (&["ex2"], &[HALF], PtxVersion(7, 0)),
-    (&["cvt"], &[&["bf16"], &["f32"]], PtxVersion(7, 1)),
     (&["mma", "wmma"], &[&["and"]], PtxVersion(7, 1)),
-    (&["cp"], &[&["ca", "cg"]], PtxVersion(7, 5)),
     (&["cvta", "isspacep"], &[&["param"]], PtxVersion(7, 7)),
     (&["bar", "barrier"], &[&["cta"]], PtxVersion(7, 8)),
     (&["cvt"], &[BFLOAT, &["ftz"]], PtxVersion(7, 8)),
@@ -192,12 +234,25 @@ const COMBINATIONS: &[(Words, &[Words], PtxVersion)] = &[
         &[&["release", "acquire", "relaxed"]],
         PtxVersion(8, 0),
     ),
-    (&["cvt"], &[&["satfinite"]], PtxVersion(8, 1)),
     (&["atom", "red"], &[&["v2", "v4"]], PtxVersion(8, 1)),
     (&["st", "red"], &[&["async"]], PtxVersion(8, 1)),
     (&["lop3"], &[&["and", "or"]], PtxVersion(8, 2)),
+];
+
+/// Those that came later with some operands, or on some targets.
+const PERHAPS_LATER_FORMS: &[Combination] = &[
+    (&["set"], &[HALF], PtxVersion(6, 5)),
+    (&["cvt"], &[&["bf16"], &["f32"]], PtxVersion(7, 1)),
+    (&["cp"], &[&["ca", "cg"]], PtxVersion(7, 5)),
+    (&["cvt"], &[&["satfinite"]], PtxVersion(8, 1)),
     (&["fence"], &[&["acquire", "release"]], PtxVersion(8, 6)),
-    (&["cp"], &[&["bulk"], &["shared::cta"]], PtxVersion(8, 6)),
+    (
+        &["cp"],
+        &[&["shared::cta"], &["mbarrier::complete_tx::bytes"]],
+        PtxVersion(8, 6),
+    ),
+    (&["cvt"], &[&["e4m3x2", "e5m2x2"]], PtxVersion(8, 1)),
+    (&["mma", "wgmma"], &[&["e4m3", "e5m2"]], PtxVersion(8, 7)),
 ];
 
 #[cfg(test)]
@@ -222,7 +277,17 @@ mod tests {
             ),
             ("tcgen05.fence::before_thread_sync;", PtxVersion::NEWEST),
         ] {
-            assert_eq!(lowest_version(text), version, "{text}");
+            assert_eq!(versions(text).enough, version, "{text}");
         }
+    }
+
+    #[test]
+    fn a_guess_is_not_needed() {
+        let copy = versions("cp.async.ca.shared.global [$0], [$1], 4;");
+        assert_eq!(
+            (copy.needed, copy.enough),
+            (PtxVersion(7, 0), PtxVersion(7, 5))
+        );
+        assert_eq!(versions("txq.array_size.b32 $0, [$1];").needed, OLDEST);
     }
 }

@@ -14,7 +14,11 @@ impl Selector<'_> {
     pub fn inline_asm(&mut self, inst: Value, id: AsmId) -> Selected {
         let source = self.func.asm(id);
         asm::check_operand_numbers(source)?;
-        self.require(asm::lowest_version(&source.text));
+        let versions = asm::versions(&source.text);
+        self.require(match self.context.options.ptx_version {
+            Some(_) => versions.needed,
+            None => versions.enough,
+        });
         let (result_constraints, input_constraints) =
             source.constraints.split_at(source.results.len());
 

@@ -112,6 +112,7 @@ impl Selector<'_> {
                 exit = self.terminator(inst, layout);
             } else if self.is_read(inst) || !func.is_removable(inst, self.context.symbols) {
                 self.instruction(inst)
+                    .and_then(|()| self.context.check_version(*self.version))
                     .map_err(|kind| self.context.error_at(func, inst, kind))?;
             }
             if self.code.len() == first_real && !matches!(func.op(inst), Op::Branch) {

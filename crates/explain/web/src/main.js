@@ -58,7 +58,7 @@ async function showFunction(history) {
   panes.ptx.show(ptxRows(data, history?.symbol ?? null));
   const start = history && (await unpack(history.steps[0])).places.flat()[0];
   showFile(start?.[0] ?? view.file);
-  panes.source.reveal((start?.[1] ?? 1) - 1);
+  panes.source.reveal(panes.source.rows.findIndex((row) => row.gutter === String(start?.[1] ?? 1)));
   await showStep(0);
 }
 

@@ -102,7 +102,8 @@ class Pane {
     event.preventDefault();
     const firstInView = Math.ceil(this.element.scrollTop / this.rowHeight());
     const linked = this.rows.findIndex((row) => this.isLinked(row));
-    this.select(this.cursor >= 0 ? this.cursor + distance : linked >= 0 ? linked : firstInView);
+    const next = this.cursor >= 0 ? this.cursor + distance : linked >= 0 ? linked : firstInView;
+    this.select(this.rows[next]?.kind === "counts" ? next + distance : next);
   }
 
   draw() {

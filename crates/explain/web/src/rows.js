@@ -27,10 +27,16 @@ function describeProfile(counts) {
 function sourceRows(data, file, showsProfile) {
   const profile = new Map(data.profile.filter(({ place }) => place[0] === file).map((line) => [line.place[1], line]));
   const hottest = data.profile.reduce((most, line) => Math.max(most, line.instructions), 1);
-  return linesOf(data.files[file]?.text ?? "").map((text, index) => {
+  return linesOf(data.files[file]?.text ?? "").flatMap((text, index) => {
+    /** @type {Row} */
+    const line = { text, gutter: String(index + 1), places: [[file, index + 1]] };
     const counts = showsProfile ? profile.get(index + 1) : undefined;
-    const measured = counts && { comment: describeProfile(counts), heat: counts.instructions / hottest };
-    return { text, gutter: String(index + 1), places: [[file, index + 1]], ...measured };
+    if (!counts) return [line];
+    // The counts take a row of their own, under the line's first word, since a pane has no room for both.
+    const heat = counts.instructions / hottest;
+    const indentation = text.slice(0, text.length - text.trimStart().length);
+    const label = { text: indentation, gutter: "", kind: "counts", comment: describeProfile(counts) };
+    return [{ ...line, heat }, { ...line, heat, ...label }];
   });
 }
 

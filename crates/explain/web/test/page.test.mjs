@@ -118,7 +118,7 @@ test("the graphs, the peak, the obstacles and the profile are there", () =>
     assert.equal(await page.locator("#dominators .edge").count(), (await page.locator("#dominators .node").count()) - 1);
     assert.match(await page.textContent("#live"), /mine/);
     assert.match(await page.textContent("#blocked"), /tile\[0\].*barrier at line.*GPU rule 1/);
-    assert.match(await linesOf(page, "#source .row"), /mine = in\[t\];.*8 sectors \(ideal 8\)/);
+    assert.match(await linesOf(page, "#source .row"), /mine = in\[t\];\n.*8 sectors \(ideal 8\)/);
   }));
 
 test("source text stays text", () =>

@@ -58,4 +58,19 @@ template <class T, class Operation> T reduce(const coalesced_group& group, T val
         return __warpcc::from_lane(group.__lanes, inclusive_scan(group, value, operation), 31 - __clz(group.__lanes), 32);
     }
 }
+
+// These leave the result in memory, where it can be read once the group has synchronised.
+template <class Group, class Atomic, class T, class Operation>
+void reduce_update_async(const Group& group, Atomic&& atomic, T value, Operation operation) {
+    value = reduce(group, value, operation);
+    if (group.thread_rank() == 0) __warpcc::update_atomic(atomic, value, operation);
+}
+
+template <class Group, class Place, class T, class Operation>
+void reduce_store_async(const Group& group, Place&& place, T value, Operation operation) {
+    value = reduce(group, value, operation);
+    if (group.thread_rank() != 0) return;
+    if constexpr (std::is_pointer<std::decay_t<Place>>::value) *place = value;
+    else place.store(value, place.__relaxed);
+}
 }

@@ -54,3 +54,29 @@ T exclusive_scan(const thread_block_tile<width, Parent>& tile, T value, Operatio
 template <class Group, class T> T inclusive_scan(const Group& group, T value) { return inclusive_scan(group, value, plus<T>()); }
 template <class Group, class T> T exclusive_scan(const Group& group, T value) { return exclusive_scan(group, value, plus<T>()); }
 }
+
+namespace __warpcc {
+// The group's last thread adds the group's total to `atomic`, and tells all what was there before.
+template <class Group, class Atomic, class T, class Operation>
+T reserve(const Group& group, Atomic& atomic, T inclusive, Operation operation) {
+    if (group.thread_rank() == group.size() - 1) inclusive = update_atomic(atomic, inclusive, operation);
+    return group.shfl(inclusive, group.size() - 1);
+}
+}
+
+// These scans start from the value of an atomic, and leave their total in it.
+namespace cooperative_groups {
+template <class Group, class Atomic, class T, class Operation = plus<T>>
+T inclusive_scan_update(const Group& group, Atomic&& atomic, T value, Operation operation = Operation()) {
+    T inclusive = inclusive_scan(group, value, operation);
+    return operation(__warpcc::reserve(group, atomic, inclusive, operation), inclusive);
+}
+
+template <class Group, class Atomic, class T, class Operation = plus<T>>
+T exclusive_scan_update(const Group& group, Atomic&& atomic, T value, Operation operation = Operation()) {
+    T exclusive = exclusive_scan(group, value, operation);
+    bool is_first = group.thread_rank() == 0;
+    T before = __warpcc::reserve(group, atomic, is_first ? value : T(operation(exclusive, value)), operation);
+    return is_first ? before : T(operation(before, exclusive));
+}
+}

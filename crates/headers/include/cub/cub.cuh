@@ -1,5 +1,6 @@
-// The parts of CUB that run inside a kernel: warp and block reductions, scans, loads and stores.
+// The parts of CUB that run inside a kernel: warp and block reductions, scans, loads and stores, and a block's sort.
 #pragma once
 #include <warpcc/cub/load_store.h>
 #include <warpcc/cub/reduce.h>
 #include <warpcc/cub/scan.h>
+#include <warpcc/cub/sort.h>

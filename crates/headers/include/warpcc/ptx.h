@@ -48,6 +48,9 @@
         return result;                                                                        \
     }
 
+// Runs an instruction that sets the predicate `holds`, and leaves 1 or 0 in the first operand.
+#define WARPCC_TEST(instruction) "{\n\t.reg .pred holds;\n\t" instruction "\n\tselp.b32 %0, 1, 0, holds;\n\t}"
+
 // Using the function on an older target is an error that names this one.
 #define WARPCC_SINCE(arch) __attribute__((min_arch(arch)))
 

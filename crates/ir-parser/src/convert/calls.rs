@@ -213,15 +213,13 @@ fn ptx_type(abbreviation: &str) -> Option<&'static str> {
         .map(|entry| entry.1)
 }
 
-fn register_class(ty: Type) -> Option<&'static str> {
-    let classes = [
-        (Type::F32, "f"),
-        (Type::F64, "d"),
-        (Type::I32, "r"),
-        (Type::I64, "l"),
-    ];
-    classes
-        .iter()
-        .find(|entry| entry.0 == ty)
-        .map(|entry| entry.1)
+/// The constraint of inline assembly for a value of type `ty`.
+pub(super) fn register_class(ty: Type) -> Option<&'static str> {
+    match ty {
+        Type::F32 => Some("f"),
+        Type::F64 => Some("d"),
+        _ if ty.bits() == 32 => Some("r"),
+        _ if ty.bits() == 64 => Some("l"),
+        _ => None,
+    }
 }

@@ -1,5 +1,6 @@
 //! Turns NVVM's `wmma` intrinsics into the PTX instructions that they are named after.
 
+use super::calls::register_class;
 use warpcc_ir::{InlineAsm, Type};
 
 /// `words` are what follows `llvm.nvvm.wmma`. Only matrices of halves and floats are known.
@@ -43,21 +44,17 @@ pub fn as_assembly(words: &[&str], results: Vec<Type>, operands: &[Type]) -> Opt
         }
         _ => return None,
     };
-    let written = results.iter().map(|&ty| format!("={}", register_class(ty)));
-    let read = operands.iter().map(|&ty| register_class(ty).to_owned());
-    let constraints = written.chain(read).collect();
+    let written = results
+        .iter()
+        .map(|&ty| Some(format!("={}", register_class(ty)?)));
+    let read = operands
+        .iter()
+        .map(|&ty| register_class(ty).map(str::to_owned));
+    let constraints = written.chain(read).collect::<Option<_>>()?;
     Some(InlineAsm::new(text, constraints, results, true, true))
 }
 
 fn fragment(first: usize, end: usize) -> String {
     let registers: Vec<String> = (first..end).map(|index| format!("${index}")).collect();
     format!("{{{}}}", registers.join(", "))
-}
-
-fn register_class(ty: Type) -> &'static str {
-    match ty {
-        Type::F32 => "f",
-        Type::Ptr(_) => "l",
-        _ => "r",
-    }
 }

@@ -94,7 +94,7 @@ impl Lowering<'_> {
     }
 }
 
-/// `%0` becomes `$0`, `%%` becomes `%`, and `$` becomes `$$`.
+/// `%0` becomes `$0`, `%%` becomes `%`, `$` becomes `$$`, and `%=` becomes `${:uid}`.
 fn translate(asm: &Asm) -> Option<String> {
     let escaped = asm.template.replace('$', "$$");
     if !asm.has_operands {
@@ -104,7 +104,10 @@ fn translate(asm: &Asm) -> Option<String> {
     while let Some((plain, after)) = rest.split_once('%') {
         text.push_str(plain);
         let (digits, tail) = after.split_at(after.bytes().take_while(u8::is_ascii_digit).count());
-        if digits.is_empty() {
+        if let Some(tail) = after.strip_prefix('=') {
+            text.push_str("${:uid}");
+            rest = tail;
+        } else if digits.is_empty() {
             text.push('%');
             rest = after.strip_prefix('%').unwrap_or(after);
         } else {

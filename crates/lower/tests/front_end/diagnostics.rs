@@ -262,3 +262,19 @@ fn runaway_growth_names_its_limit() {
         "more omitted members than the limit of 262144",
     );
 }
+
+#[test]
+fn dropped_and_missing_parts_of_the_library_are_named() {
+    check_error(
+        "texture<float, 2> image;\n__global__ void k(float* x) { *x = tex2D(image, 1, 1); }",
+        "`texture` is no longer part of CUDA; pass a `cudaTextureObject_t`",
+    );
+    check_error(
+        "#include <cuda_fp4.h>\n__global__ void k() { __nv_fp4_e2m1 x; }",
+        "unsupported: `__nv_fp4_e2m1` is not in warpcc's library",
+    );
+    check_error(
+        "__global__ void k(int* x) { *x = cudaGetLastError(); }",
+        "unsupported: `cudaGetLastError`, of the runtime API, in device code",
+    );
+}

@@ -121,3 +121,12 @@ fn a_static_template_argument_lies_in_a_namespace_of_the_file() {
         ]
     );
 }
+
+#[test]
+fn the_types_of_thrust_and_cub_name_the_target() {
+    check(
+        "#include <cub/cub.cuh>\n#include <cuda/std/complex>\n#include <thrust/complex.h>
+        __global__ void k(thrust::complex<float>, cuda::std::complex<double>, cub::KeyValuePair<int, float>) {}",
+        &["_Z1kN6thrust23THRUST_300001_SM_900_NS7complexIfEEN4cuda3std3__47complexIdEEN3cub17CUB_300001_SM_90012KeyValuePairIifEE"],
+    );
+}

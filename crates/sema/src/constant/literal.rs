@@ -22,6 +22,16 @@ impl Evaluator<'_, '_> {
         Ok(literal)
     }
 
+    pub(super) fn text(&mut self, pointer: &Expr) -> Evaluated<String> {
+        let (start, mut bytes) = (self.pointer(pointer)?, Vec::new());
+        loop {
+            match self.load(&start.plus(bytes.len() as i64).into(), Type::CHAR)? {
+                Value::Integer(byte) if byte != 0 => bytes.push(byte as u8),
+                _ => return Ok(String::from_utf8_lossy(&bytes).into_owned()),
+            }
+        }
+    }
+
     fn prvalue(&self, kind: ExprKind, ty: Type) -> Expr {
         Expr::prvalue(kind, ty, self.span)
     }

@@ -50,6 +50,13 @@ impl Sema<'_> {
             .map_err(|error| *error)
     }
 
+    /// The characters that a constant pointer to `char` points to, up to the terminator.
+    pub fn constant_text(&mut self, pointer: &Expr) -> Result<String, Diagnostic> {
+        Evaluator::new(self, None)
+            .text(pointer)
+            .map_err(|error| *error)
+    }
+
     /// Checks that `variable` can be initialised before the program runs.
     pub fn check_constant_initializer(&mut self, variable: VariableId) -> Result<(), Diagnostic> {
         self.initial_value(variable).map(drop)

@@ -4,6 +4,7 @@
 //! declaration is stamped with the time at which it was made, so that a body checked at the end
 //! of the file still sees only what was declared before it.
 
+mod absent;
 mod associated;
 mod classify;
 mod lookup;

@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 
+use super::absent;
 use super::qualified::Qualifier;
 use crate::prelude::*;
 
@@ -24,6 +25,10 @@ impl Sema<'_> {
             _ => None,
         };
         let shown = self.show(name);
+        if let Some(message) = absent::explanation(&shown) {
+            error.message = message;
+            return error;
+        }
         let innermost = namespace.as_deref().and_then(|it| it.rsplit("::").next());
         let header = self.header_declaring(name, innermost);
         let is_library = |path: &str| {

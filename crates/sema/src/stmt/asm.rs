@@ -9,7 +9,7 @@ impl Sema<'_> {
             .iter()
             .map(|operand| self.check_asm_output(operand))
             .collect::<Checked<_>>()?;
-        let inputs = written
+        let mut inputs = written
             .inputs
             .iter()
             .map(|operand| self.check_asm_input(operand, &outputs))
@@ -21,6 +21,13 @@ impl Sema<'_> {
                     &format!("%[{}]", self.show(name.symbol)),
                     &format!("%{index}"),
                 );
+            }
+        }
+        for (index, input) in inputs.iter_mut().enumerate() {
+            if input.constraint == 'C' {
+                let text = self.constant_text(&input.value)?;
+                template = paste(&template, outputs.len() + index, &text);
+                *input = immediate(0, input.value.span);
             }
         }
         let count = outputs.len() + inputs.len();
@@ -68,16 +75,7 @@ impl Sema<'_> {
     ) -> Checked<AsmOperand> {
         let (constraint, span) = (constraint_letter(written)?, written.value.span);
         if constraint == 'n' {
-            let value = Expr::integer(
-                self.constant_integer(&written.value)?,
-                Type::LONG_LONG,
-                span,
-            );
-            return Ok(AsmOperand {
-                constraint,
-                is_read_write: false,
-                value,
-            });
+            return Ok(immediate(self.constant_integer(&written.value)?, span));
         }
         let register = match constraint.to_digit(10) {
             Some(tied) => {
@@ -97,12 +95,24 @@ impl Sema<'_> {
         {
             value = self.convert_scalar(value, ty)?;
         }
-        self.require_register_size(register, &value)?;
+        if register != 'C' {
+            self.require_register_size(register, &value)?;
+        } else if !self.is_character_pointer(value.ty) {
+            fail!(
+                span,
+                "constraint `C` needs a constant string, not `{}`",
+                self.show(value.ty)
+            );
+        }
         Ok(AsmOperand {
             constraint,
             is_read_write: false,
             value,
         })
+    }
+
+    fn is_character_pointer(&self, ty: Type) -> bool {
+        matches!(*self.types().kind(ty), TypeKind::Pointer(pointee) if pointee.unqualified() == Type::CHAR)
     }
 
     fn require_register_size(&self, constraint: char, value: &Expr) -> Checked<()> {
@@ -121,6 +131,30 @@ impl Sema<'_> {
         }
         Ok(())
     }
+}
+
+fn immediate(value: i128, span: Span) -> AsmOperand {
+    AsmOperand {
+        constraint: 'n',
+        is_read_write: false,
+        value: Expr::integer(value, Type::LONG_LONG, span),
+    }
+}
+
+/// `template` with `text` in place of each reference to operand `number`.
+fn paste(template: &str, number: usize, text: &str) -> String {
+    let (mut pasted, mut rest) = (String::new(), template);
+    while let Some((plain, after)) = rest.split_once('%') {
+        let digits = after.bytes().take_while(u8::is_ascii_digit).count();
+        let (reference, tail) = after.split_at(if after.starts_with('%') { 1 } else { digits });
+        if reference.parse() == Ok(number) {
+            pasted.extend([plain, &text.replace('%', "%%")]);
+        } else {
+            pasted.extend([plain, "%", reference]);
+        }
+        rest = tail;
+    }
+    pasted + rest
 }
 
 fn constraint_letter(written: &ast::AsmOperand) -> Checked<char> {

@@ -77,7 +77,7 @@ impl Decoder<'_, '_> {
         }
         match name {
             "vprintf" => Ok(Callee::Printf),
-            "malloc" => Ok(Callee::Malloc),
+            "malloc" | "__cuda_syscall_aligned_malloc" => Ok(Callee::Malloc),
             "free" => Ok(Callee::Free),
             "__assertfail" => Ok(Callee::AssertFail),
             _ => Err(format!("`{name}` is not defined in this file")),

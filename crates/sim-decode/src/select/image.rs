@@ -5,7 +5,7 @@ use warpcc_ptx::{Base, Opcode, Operand, Type};
 use super::{Form, UNKNOWN};
 use crate::decoder::{Decoded, Decoder};
 use crate::operands::BAD_OPERAND;
-use crate::{Image, Kind, Outside, Slot};
+use crate::{Image, Kind, Outside, Scalar, Slot};
 
 /// Each geometry's number of coordinates, and whether a layer comes before them.
 const GEOMETRIES: [(&str, (u8, bool)); 7] = [
@@ -27,13 +27,22 @@ impl Decoder<'_, '_> {
         let store = form.opcode == Opcode::Sust;
         let image = image_of(form, dimensions)?;
         let mut sources = self.texel(form.operand(usize::from(!store))?, dimensions, layered)?;
+        let (texel, is_resident) = match form.operand(0)? {
+            Operand::Pair(pair) => (&pair[0], Some(&pair[1])),
+            texel => (texel, None),
+        };
         let mut results = Vec::new();
         if store {
             sources.extend(self.source_elements(form.operand(1)?, form.ty(0)?)?);
         } else {
-            results = self.result_elements(form.operand(0)?)?;
+            results = self.result_elements(texel)?;
         }
         self.emit(Kind::Image(image), &results, &sources);
+        // No texture here is sparse, so every texel has memory.
+        if let Some(is_resident) = is_resident {
+            let (result, yes) = (self.result(is_resident)?, self.constant(1));
+            self.emit(Kind::Compute(Scalar::Move), &[result], &[yes]);
+        }
         Ok(())
     }
 

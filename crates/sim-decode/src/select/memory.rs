@@ -79,8 +79,11 @@ impl Decoder<'_, '_> {
     /// A vector atomic is one atomic for each element.
     pub(super) fn atomic(&mut self, form: &Form<'_>) -> Decoded {
         let ty = form.ty(0)?;
-        if ty == Type::B128 || form.has("async") {
+        if form.has("async") {
             return Err(UNKNOWN.into());
+        }
+        if ty == Type::B128 {
+            return self.wide_exchange(form);
         }
         let special = form.choose(&[
             ("exch", AtomicOp::Exchange),
@@ -115,6 +118,23 @@ impl Decoder<'_, '_> {
             );
             access.offset = access.offset.wrapping_add(ty.bytes().into());
         }
+        Ok(())
+    }
+
+    fn wide_exchange(&mut self, form: &Form<'_>) -> Decoded {
+        let compares = form.require(&[("exch", false), ("cas", true)])?;
+        let (base, mut access) = self.address(form.operand(1)?, form.space(), Type::B64)?;
+        access.order = form.order().unwrap_or(Order::Strong);
+        let mut sources = vec![base];
+        sources.extend(self.source_elements(form.operand(2 + usize::from(compares))?, Type::B64)?);
+        if compares {
+            sources.extend(self.source_elements(form.operand(2)?, Type::B64)?);
+        }
+        let results = self.result_elements(form.operand(0)?)?;
+        if results.len() != 2 || sources.len() != 3 + 2 * usize::from(compares) {
+            return Err(BAD_OPERAND.into());
+        }
+        self.emit(Kind::WideExchange(access), &results, &sources);
         Ok(())
     }
 

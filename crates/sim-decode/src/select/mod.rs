@@ -12,7 +12,7 @@ use warpcc_ptx::{Comparison, Function, Instruction, Modifier, Opcode, Operand, S
 
 use crate::decoder::{Decoded, Decoder};
 use crate::operands::BAD_OPERAND;
-use crate::{FloatMode, Kind, Rounding};
+use crate::{FloatMode, Kind, Rounding, Scalar};
 
 const UNKNOWN: &str = "the simulator does not know this instruction";
 
@@ -148,6 +148,12 @@ impl<'a> Decoder<'a, '_> {
             Other(name) => match self.function.text(name) {
                 "griddepcontrol" | "pmevent" | "prefetchu" | "applypriority" | "discard"
                 | "setmaxnreg" | "createpolicy" => self.bare(Kind::Nothing),
+                // Each block is a cluster of its own, so any address is already that of block 0.
+                "mapa" => self.mov(form),
+                "getctarank" => {
+                    let zero = self.constant(0);
+                    self.assign(form, Scalar::Move, &[zero])
+                }
                 name => self.video(name, form),
             },
             _ if form.ty(0)?.is_float() => self.float_arithmetic(form),

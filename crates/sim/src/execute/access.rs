@@ -174,6 +174,38 @@ impl Machine<'_, '_> {
         }
         Ok(())
     }
+
+    #[inline(never)]
+    pub fn wide_exchange(&mut self, op: &Op, access: &Access, lanes: u32) -> Outcome {
+        self.count_access(op.sources[0], access, 16, lanes);
+        if access.order == Order::Release {
+            self.release();
+        }
+        let (values, expected) = op.sources[1..].split_at(2);
+        for lane in lanes_of(lanes) {
+            let pointer = self.pointer(op.sources[0], access, lane);
+            self.check_aligned(lane, pointer, 16)?;
+            let old = [
+                self.read_word(lane, pointer, 8, Order::Strong)?,
+                self.read_word(lane, pointer.plus(8), 8, Order::Strong)?,
+            ];
+            let registers = &self.warp.registers;
+            let mut halves = expected.iter().zip(old);
+            let new = match halves.all(|(&slot, half)| registers.row(slot)[lane] == half.bits) {
+                true => [0, 1].map(|half| registers.get(values[half], lane)),
+                false => old,
+            };
+            for half in 0..2 {
+                let place = pointer.plus(8 * half);
+                self.write_word(lane, place, 8, Touch::READ_MODIFY_WRITE, new[half])?;
+                self.warp.registers.set(op.results[half], lane, old[half]);
+            }
+            if lanes >> lane == 1 {
+                self.acquire(pointer, old[0].bits);
+            }
+        }
+        Ok(())
+    }
 }
 
 /// What an atomic stores.

@@ -5,6 +5,9 @@
 #include <warpcc/ptx.h>
 
 namespace cuda {
+// Whether a copy may still be under way when the call that starts it returns.
+enum class async_contract_fulfillment { none, async };
+
 // A size, with the promise that it and both addresses are multiples of `alignment`.
 template <size_t alignment> struct aligned_size_t {
     static constexpr size_t align = alignment;
@@ -110,17 +113,19 @@ template <class T, class Size> void copy_bytes_async(T* to, const void* from, Si
 }
 }
 
-// cuda::memcpy_async, by one thread or by a group, for an object that tracks the copies by `track`.
-#define WARPCC_MEMCPY_ASYNC(Tracker, track)                                                      \
-    template <class T, class U, class Size, WARPCC_LIST Tracker>                                 \
-    void memcpy_async(T* to, const U* from, Size size, track) {                                  \
-        typedef std::conditional_t<__is_same(T, U), T, void> Element;                            \
-        __warpcc::copy_bytes_async((Element*)to, from, size, 0, 1);                              \
-        tracker.__track_copies();                                                                \
-    }                                                                                            \
-    template <class Group, class T, class U, class Size, WARPCC_LIST Tracker>                    \
-    void memcpy_async(const Group& group, T* to, const U* from, Size size, track) {              \
-        typedef std::conditional_t<__is_same(T, U), T, void> Element;                            \
-        __warpcc::copy_bytes_async((Element*)to, from, size, group.thread_rank(), group.size()); \
-        tracker.__track_copies();                                                                \
+// cuda::memcpy_async, by one thread or by a group, for an object that tracks the copies and is named `tracker`.
+#define WARPCC_MEMCPY_ASYNC(Tracker, ...)                                                                       \
+    template <class T, class U, class Size, WARPCC_LIST Tracker>                                                \
+    async_contract_fulfillment memcpy_async(T* to, const U* from, Size size, __VA_ARGS__) {                     \
+        typedef std::conditional_t<__is_same(T, U), T, void> Element;                                           \
+        __warpcc::copy_bytes_async((Element*)to, from, size, 0, 1);                                             \
+        tracker.__track_copies();                                                                               \
+        return async_contract_fulfillment::async;                                                               \
+    }                                                                                                           \
+    template <class Group, class T, class U, class Size, WARPCC_LIST Tracker>                                   \
+    async_contract_fulfillment memcpy_async(const Group& group, T* to, const U* from, Size size, __VA_ARGS__) { \
+        typedef std::conditional_t<__is_same(T, U), T, void> Element;                                           \
+        __warpcc::copy_bytes_async((Element*)to, from, size, group.thread_rank(), group.size());                \
+        tracker.__track_copies();                                                                               \
+        return async_contract_fulfillment::async;                                                               \
     }

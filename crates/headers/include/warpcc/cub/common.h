@@ -1,5 +1,6 @@
 // What CUB's collectives share: operations, key-value pairs, and the choice of algorithm.
 #pragma once
+#include <cuda/cmath>
 #include <cuda/functional>
 #include <cuda/std/array>
 #include <cuda/std/limits>
@@ -19,6 +20,7 @@ typedef cuda::std::plus<void> Sum;
 typedef cuda::minimum<void> Min;
 typedef cuda::maximum<void> Max;
 
+inline namespace CUB_300001_SM_ARCH {
 template <class K, class V> struct KeyValuePair {
     typedef K Key;
     typedef V Value;
@@ -29,6 +31,25 @@ template <class K, class V> struct KeyValuePair {
     KeyValuePair() = default;
     KeyValuePair(const K& first, const V& second) : key(first), value(second) {}
 };
+}
+
+// Room for a value in shared memory, where no constructor may run.
+template <class T> struct Uninitialized {
+    alignas(T) char storage[sizeof(T)];
+
+    T& Alias() { return *(T*)storage; }
+};
+
+// A lane whose source would lie past `first` or `last` keeps its own value.
+template <int size, class T> T ShuffleIndex(T value, int source, unsigned mask) { return __warpcc::from_lane(mask, value, source, size); }
+template <int size, class T> T ShuffleUp(T value, int distance, int first, unsigned mask) {
+    int rank = __warpcc::lane() & (size - 1);
+    return ShuffleIndex<size>(value, rank - distance >= first ? rank - distance : rank, mask);
+}
+template <int size, class T> T ShuffleDown(T value, int distance, int last, unsigned mask) {
+    int rank = __warpcc::lane() & (size - 1);
+    return ShuffleIndex<size>(value, rank + distance <= last ? rank + distance : rank, mask);
+}
 
 // Of equal values, the one with the lower key wins.
 #define WARPCC_ARG_EXTREME(Name, beats)                                                    \
@@ -58,14 +79,16 @@ template <int x, int y, int z> struct block_shape {
     static int warp() { return (unsigned)rank() / 32; }
     static int lanes() { return threads % 32 != 0 && warp() == warps - 1 ? threads % 32 : 32; }
     static unsigned mask() { return 0xffffffffu >> (32 - lanes()); }
+    static void sync() { __syncthreads(); }
 };
 
 // The lanes of a warp that work together. A size that is no power of two leaves one team in each warp.
 template <int size> struct warp_team {
-    static constexpr int width = (size & (size - 1)) == 0 ? size : 32;
+    static constexpr int threads = size, width = (size & (size - 1)) == 0 ? size : 32;
 
     static int rank() { return lane() & (width - 1); }
     static unsigned mask() { return 0xffffffffu >> (32 - size) << first_lane<width>(); }
+    static void sync() { __syncwarp(mask()); }
 };
 }
 

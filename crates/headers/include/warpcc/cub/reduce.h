@@ -21,6 +21,12 @@ namespace cub {
 template <class T, int size = 32> class WarpReduce {
     typedef __warpcc::warp_team<size> Team;
 
+    // `ends` has a bit for the last lane of each segment.
+    template <class Operation> T reduce_segment(T value, Operation& operation, unsigned ends) {
+        unsigned ahead = ends >> __warpcc::lane() | 1u << (size - 1 - Team::rank());
+        return Reduce(value, operation, Team::rank() + __ffs(ahead));
+    }
+
 public:
     struct TempStorage {};
 
@@ -36,6 +42,16 @@ public:
     T Sum(T value, int valid) { return Reduce(value, cub::Sum(), valid); }
     T Min(T value) { return Reduce(value, cub::Min()); }
     T Max(T value) { return Reduce(value, cub::Max()); }
+
+    // Flags cut the lanes into segments, and the first lane of each gets its result.
+    template <class Flag, class Operation> T TailSegmentedReduce(T value, Flag is_last, Operation operation) {
+        return reduce_segment(value, operation, __ballot_sync(Team::mask(), is_last != 0));
+    }
+    template <class Flag, class Operation> T HeadSegmentedReduce(T value, Flag is_first, Operation operation) {
+        return reduce_segment(value, operation, __ballot_sync(Team::mask(), is_first != 0) >> 1);
+    }
+    template <class Flag> T TailSegmentedSum(T value, Flag is_last) { return TailSegmentedReduce(value, is_last, cub::Sum()); }
+    template <class Flag> T HeadSegmentedSum(T value, Flag is_first) { return HeadSegmentedReduce(value, is_first, cub::Sum()); }
 };
 
 template <class T, int x, BlockReduceAlgorithm = BLOCK_REDUCE_WARP_REDUCTIONS, int y = 1, int z = 1> class BlockReduce {

@@ -21,6 +21,8 @@ template <class T> struct scan_prefix {
 
 // A callback is whatever can be called with the block's total.
 template <class Callback, class T> using if_callback = decltype(std::declval<Callback&>()(std::declval<T>()));
+template <class Operation, class T>
+using if_operation = decltype(std::declval<Operation&>()(std::declval<T>(), std::declval<T>()));
 }
 
 namespace cub {
@@ -41,6 +43,14 @@ public:
         InclusiveScan(value, result, operation);
         total = Broadcast(result, size - 1);
     }
+    template <class Operation> void InclusiveScan(T value, T& result, T initial, Operation operation, T& total) {
+        InclusiveScan(value, result, operation, total);
+        result = operation(initial, result);
+    }
+    template <class Operation, class = __warpcc::if_operation<Operation, T>>
+    void InclusiveScan(T value, T& result, T initial, Operation operation) {
+        InclusiveScan(value, result, initial, operation, value);
+    }
 
     // With no initial value, the first lane's result is undefined.
     template <class Operation> void ExclusiveScan(T value, T& result, Operation operation, T& total) {
@@ -54,9 +64,18 @@ public:
         ExclusiveScan(value, value, operation, total);
         result = Team::rank() == 0 ? initial : T(operation(initial, value));
     }
-    template <class Operation, class = decltype(std::declval<Operation&>()(std::declval<T>(), std::declval<T>()))>
+    template <class Operation, class = __warpcc::if_operation<Operation, T>>
     void ExclusiveScan(T value, T& result, T initial, Operation operation) {
         ExclusiveScan(value, result, initial, operation, value);
+    }
+
+    template <class Operation> void Scan(T value, T& inclusive, T& exclusive, Operation operation) {
+        InclusiveScan(value, inclusive, operation);
+        exclusive = __warpcc::from_below(Team::mask(), inclusive, 1, Team::width);
+    }
+    template <class Operation> void Scan(T value, T& inclusive, T& exclusive, T initial, Operation operation) {
+        Scan(Team::rank() == 0 ? T(operation(initial, value)) : value, inclusive, exclusive, operation);
+        if (Team::rank() == 0) exclusive = initial;
     }
 
     void InclusiveSum(T value, T& result) { InclusiveScan(value, result, cub::Sum()); }
@@ -78,6 +97,10 @@ public:
     template <WARPCC_LIST head class Operation, class Callback, class = __warpcc::if_callback<Callback, T>>                       \
     void InclusiveScan(Values, Results, Operation operation, Callback& callback) {                                                \
         finish<count, true>(values_at, results_at, operation, resume(prefix<count>(values_at, operation), operation, callback));  \
+    }                                                                                                                             \
+    template <WARPCC_LIST head class Operation, class = __warpcc::if_operation<Operation, T>>                                     \
+    void InclusiveScan(Values, Results, T initial, Operation operation) {                                                         \
+        finish<count, true>(values_at, results_at, operation, after(initial, prefix<count>(values_at, operation), operation));    \
     }                                                                                                                             \
     template <WARPCC_LIST head class Operation> void ExclusiveScan(Values, Results, T initial, Operation operation) {             \
         finish<count, false>(values_at, results_at, operation, after(initial, prefix<count>(values_at, operation), operation));   \

@@ -3,6 +3,7 @@
 // atomicAdd is atomic among the threads of one device, atomicAdd_block among those of one block, and
 // atomicAdd_system among all processors.
 #pragma once
+#include <type_traits>
 #include <vector_types.h>
 #include <warpcc/ptx.h>
 
@@ -82,3 +83,25 @@ WARPCC_SINCE(700) unsigned short atomicCAS(unsigned short* address, unsigned sho
     asm volatile("atom.cas.b16 %0, [%1], %2, %3;" : "=h"(old) : "l"(address), "h"(expected), "h"(value) : "memory");
     return old;
 }
+
+// Any value of 16 bytes, if it is aligned to 16, can be exchanged whole.
+#define WARPCC_WIDE_ATOMICS(suffix, scope)                                                            \
+    template <class T, class = std::enable_if_t<sizeof(T) == 16 && alignof(T) >= 16>>                 \
+    WARPCC_SINCE(900) T atomicExch##suffix(T* address, T value) {                                     \
+        unsigned __int128 bits = __builtin_bit_cast(unsigned __int128, value);                        \
+        asm volatile("atom" scope ".exch.b128 %0, [%1], %0;" : "+q"(bits) : "l"(address) : "memory"); \
+        return __builtin_bit_cast(T, bits);                                                           \
+    }                                                                                                 \
+    template <class T, class = std::enable_if_t<sizeof(T) == 16 && alignof(T) >= 16>>                 \
+    WARPCC_SINCE(900) T atomicCAS##suffix(T* address, T expected, T value) {                          \
+        unsigned __int128 bits = __builtin_bit_cast(unsigned __int128, expected);                     \
+        asm volatile("atom" scope ".cas.b128 %0, [%1], %0, %2;"                                       \
+                     : "+q"(bits)                                                                     \
+                     : "l"(address), "q"(__builtin_bit_cast(unsigned __int128, value))                \
+                     : "memory");                                                                     \
+        return __builtin_bit_cast(T, bits);                                                           \
+    }
+
+WARPCC_WIDE_ATOMICS(, "")
+WARPCC_WIDE_ATOMICS(_block, ".cta")
+WARPCC_WIDE_ATOMICS(_system, ".sys")

@@ -31,6 +31,19 @@ WARPCC_FROM_GENERIC(global, global)
 WARPCC_FROM_GENERIC(constant, const)
 WARPCC_FROM_GENERIC(local, local)
 
+// The address of a __grid_constant__ parameter lies in the kernel's parameter space.
+WARPCC_SINCE(700) WARPCC_FROM_GENERIC(grid_constant, param)
+WARPCC_SINCE(700) void* __cvta_grid_constant_to_generic(size_t address) {
+    void* pointer;
+    asm("cvta.param.u64 %0, %1;" : "=l"(pointer) : "l"(address));
+    return pointer;
+}
+WARPCC_SINCE(700) unsigned __isGridConstant(const void* pointer) {
+    unsigned holds;
+    asm(WARPCC_TEST("isspacep.param holds, %1;") : "=r"(holds) : "l"(pointer));
+    return holds;
+}
+
 // The optimiser sees through this one, so the address that an asm statement takes stays in 32 bits.
 size_t __cvta_generic_to_shared(const void* pointer) { return __builtin_nvvm_shared_address((const char*)pointer); }
 

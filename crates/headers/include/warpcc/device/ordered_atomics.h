@@ -31,7 +31,9 @@ void __nv_atomic_thread_fence(WARPCC_ORDER_AND_SCOPE) {
 }
 
 namespace __warpcc {
-template <class T> using atomic_bits = std::conditional_t<sizeof(T) == 4, unsigned, unsigned long long>;
+template <size_t size>
+using unsigned_of = std::conditional_t<size <= 2, std::conditional_t<size == 1, unsigned char, unsigned short>,
+                                       std::conditional_t<size == 4, unsigned, unsigned long long>>;
 
 void release(int order, int scope) {
     if (order >= __NV_ATOMIC_RELEASE) __nv_atomic_thread_fence(order, scope);
@@ -54,7 +56,7 @@ template <class T> void __nv_atomic_store_n(volatile T* address, WARPCC_OPERAND 
 }
 
 template <class T> T __nv_atomic_exchange_n(T* address, WARPCC_OPERAND value, WARPCC_ORDER_AND_SCOPE) {
-    typedef __warpcc::atomic_bits<T> Bits;
+    typedef __warpcc::unsigned_of<sizeof(T)> Bits;
     __warpcc::release(order, scope);
     Bits old = WARPCC_BY_SCOPE(exchange_n, (Bits*)address, __builtin_bit_cast(Bits, value));
     return __warpcc::acquire(__builtin_bit_cast(T, old), order, scope);
@@ -63,7 +65,7 @@ template <class T> T __nv_atomic_exchange_n(T* address, WARPCC_OPERAND value, WA
 template <class T>
 bool __nv_atomic_compare_exchange_n(T* address, T* expected, WARPCC_OPERAND value, bool, int order, int,
                                     int scope = __NV_THREAD_SCOPE_SYSTEM) {
-    typedef __warpcc::atomic_bits<T> Bits;
+    typedef __warpcc::unsigned_of<sizeof(T)> Bits;
     __warpcc::release(order, scope);
     Bits seen = __builtin_bit_cast(Bits, *expected);
     bool swapped = WARPCC_BY_SCOPE(compare_exchange_n, (Bits*)address, &seen, __builtin_bit_cast(Bits, value), false, 0);

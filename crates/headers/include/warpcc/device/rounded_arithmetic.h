@@ -2,6 +2,8 @@
 //
 // -ftz=true applies to all the float ones but __fmaf_ieee.
 #pragma once
+#include <driver_types.h>
+#include <warpcc/device/conversions.h>
 #include <warpcc/ptx.h>
 
 #define WARPCC_ROUNDED(mode, ptx_mode)                                                    \
@@ -27,3 +29,30 @@ WARPCC_ROUNDED(ru, rp)
 WARPCC_ROUNDED(rd, rm)
 
 float __frsqrt_rn(float x) { return (float)__drcp_rn(__dsqrt_rn(x)); }
+
+// An older interface takes the mode as an argument.
+#define WARPCC_IN_MODE(name, ...)                           \
+    (mode == cudaRoundNearest  ? __##name##_rn(__VA_ARGS__) \
+     : mode == cudaRoundZero   ? __##name##_rz(__VA_ARGS__) \
+     : mode == cudaRoundPosInf ? __##name##_ru(__VA_ARGS__) \
+                               : __##name##_rd(__VA_ARGS__))
+
+#define WARPCC_ARITHMETIC_IN_MODE(name) \
+    double name(double a, double b, cudaRoundMode mode = cudaRoundNearest) { return WARPCC_IN_MODE(name, a, b); }
+#define WARPCC_CONVERSION_IN_MODE(To, name, From, usual) \
+    To name(From x, cudaRoundMode mode = usual) { return WARPCC_IN_MODE(name, x); }
+
+WARPCC_ARITHMETIC_IN_MODE(dadd)
+WARPCC_ARITHMETIC_IN_MODE(dsub)
+WARPCC_ARITHMETIC_IN_MODE(dmul)
+double fma(double a, double b, double c, cudaRoundMode mode) { return WARPCC_IN_MODE(fma, a, b, c); }
+
+WARPCC_CONVERSION_IN_MODE(int, double2int, double, cudaRoundZero)
+WARPCC_CONVERSION_IN_MODE(unsigned, double2uint, double, cudaRoundZero)
+WARPCC_CONVERSION_IN_MODE(long long, double2ll, double, cudaRoundZero)
+WARPCC_CONVERSION_IN_MODE(unsigned long long, double2ull, double, cudaRoundZero)
+WARPCC_CONVERSION_IN_MODE(double, ll2double, long long, cudaRoundNearest)
+WARPCC_CONVERSION_IN_MODE(double, ull2double, unsigned long long, cudaRoundNearest)
+double int2double(int x, cudaRoundMode = cudaRoundNearest) { return x; }
+double uint2double(unsigned x, cudaRoundMode = cudaRoundNearest) { return x; }
+double float2double(float x, cudaRoundMode = cudaRoundNearest) { return x; }

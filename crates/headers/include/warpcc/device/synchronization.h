@@ -13,6 +13,9 @@ void __syncthreads() { __warpcc::barrier(0); }
 int __syncthreads_count(int predicate) { return __warpcc::barrier_count(0, predicate != 0); }
 int __syncthreads_and(int predicate) { return __warpcc::barrier_and(0, predicate != 0); }
 int __syncthreads_or(int predicate) { return __warpcc::barrier_or(0, predicate != 0); }
+int syncthreads_count(bool predicate) { return __syncthreads_count(predicate); }
+bool syncthreads_and(bool predicate) { return __syncthreads_and(predicate); }
+bool syncthreads_or(bool predicate) { return __syncthreads_or(predicate); }
 
 void __syncwarp(unsigned mask = 0xffffffffu) __asm__("llvm.nvvm.bar.warp.sync");
 
@@ -33,6 +36,18 @@ WARPCC_SINCE(700) void __nanosleep(unsigned nanoseconds) { asm volatile("nanosle
 
 #define __assume(condition) __builtin_assume(condition)
 #define __prof_trigger(counter) asm volatile("pmevent %0;" : : "n"(counter))
+
+#define WARPCC_PERFORMANCE_COUNTER(number)                          \
+    unsigned __pm##number() {                                       \
+        unsigned count;                                             \
+        asm volatile("mov.u32 %0, %%pm" #number ";" : "=r"(count)); \
+        return count;                                               \
+    }
+
+WARPCC_PERFORMANCE_COUNTER(0)
+WARPCC_PERFORMANCE_COUNTER(1)
+WARPCC_PERFORMANCE_COUNTER(2)
+WARPCC_PERFORMANCE_COUNTER(3)
 
 // Programmatic dependent launch.
 WARPCC_SINCE(900) void cudaGridDependencySynchronize() { asm volatile("griddepcontrol.wait;" : : : "memory"); }

@@ -1,4 +1,4 @@
-// The thread block as a group, and thread_group, which can stand for a block, a grid or lanes of a warp.
+// The thread block as a group, and thread_group, which can stand for a block, a cluster, a grid or lanes of a warp.
 #pragma once
 
 namespace __warpcc {
@@ -42,7 +42,7 @@ void wait_at_grid_barrier(unsigned before) {
     __barrier_sync(0);
 }
 
-enum class group_kind : unsigned { lanes, block, grid };
+enum class group_kind : unsigned { lanes, block, cluster, grid };
 }
 
 namespace cooperative_groups {
@@ -56,18 +56,29 @@ public:
     void sync() const {
         if (__kind == __warpcc::group_kind::lanes) __syncwarp(__lanes);
         else if (__kind == __warpcc::group_kind::block) __barrier_sync(0);
+#if __CUDA_ARCH__ >= 900
+        else if (__kind == __warpcc::group_kind::cluster) __cluster_barrier_arrive(), __cluster_barrier_wait();
+#endif
         else __warpcc::wait_at_grid_barrier(__warpcc::arrive_at_grid_barrier());
     }
 
     unsigned long long thread_rank() const {
         if (__kind == __warpcc::group_kind::lanes) return __popc(__lanes & __warpcc::lanes_below());
         if (__kind == __warpcc::group_kind::block) return __warpcc::rank_in_block();
+#if __CUDA_ARCH__ >= 900
+        if (__kind == __warpcc::group_kind::cluster) {
+            return __clusterRelativeBlockRank() * __warpcc::block_size() + __warpcc::rank_in_block();
+        }
+#endif
         return __warpcc::block_in_grid() * __warpcc::block_size() + __warpcc::rank_in_block();
     }
 
     unsigned long long num_threads() const {
         if (__kind == __warpcc::group_kind::lanes) return __popc(__lanes);
         if (__kind == __warpcc::group_kind::block) return __warpcc::block_size();
+#if __CUDA_ARCH__ >= 900
+        if (__kind == __warpcc::group_kind::cluster) return __clusterSizeInBlocks() * __warpcc::block_size();
+#endif
         return __warpcc::grid_blocks() * __warpcc::block_size();
     }
 

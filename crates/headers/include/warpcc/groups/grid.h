@@ -3,27 +3,7 @@
 #include <warpcc/groups/block.h>
 #include <warpcc/ptx.h>
 
-#define WARPCC_CLUSTER_REGISTER(name, ptx)           \
-    unsigned name() {                                \
-        unsigned value;                              \
-        asm("mov.u32 %0, %%" ptx ";" : "=r"(value)); \
-        return value;                                \
-    }
-
-#define WARPCC_CLUSTER_DIMENSIONS(name, ptx)    \
-    WARPCC_CLUSTER_REGISTER(name##_x, ptx ".x") \
-    WARPCC_CLUSTER_REGISTER(name##_y, ptx ".y") \
-    WARPCC_CLUSTER_REGISTER(name##_z, ptx ".z") \
-    WARPCC_SINCE(900) dim3 name() { return dim3(name##_x(), name##_y(), name##_z()); }
-
 namespace __warpcc {
-WARPCC_CLUSTER_REGISTER(block_in_cluster, "cluster_ctarank")
-WARPCC_CLUSTER_REGISTER(cluster_blocks, "cluster_nctarank")
-WARPCC_CLUSTER_DIMENSIONS(index_in_cluster, "cluster_ctaid")
-WARPCC_CLUSTER_DIMENSIONS(cluster_shape, "cluster_nctaid")
-WARPCC_CLUSTER_DIMENSIONS(cluster_index, "clusterid")
-WARPCC_CLUSTER_DIMENSIONS(grid_clusters, "nclusterid")
-
 dim3 times_block_shape(dim3 blocks) { return dim3(blocks.x * blockDim.x, blocks.y * blockDim.y, blocks.z * blockDim.z); }
 
 dim3 thread_index_among(dim3 block) {
@@ -56,8 +36,8 @@ public:
     static dim3 thread_index() { return __warpcc::thread_index_among(block_index()); }
     static dim3 dim_threads() { return __warpcc::times_block_shape(dim_blocks()); }
 
-    static dim3 cluster_index() { return __warpcc::cluster_index(); }
-    static dim3 dim_clusters() { return __warpcc::grid_clusters(); }
+    static dim3 cluster_index() { return __clusterIdx(); }
+    static dim3 dim_clusters() { return __clusterGridDimInClusters(); }
     static unsigned long long num_clusters() {
         dim3 clusters = dim_clusters();
         return (unsigned long long)clusters.x * (clusters.y * clusters.z);
@@ -70,39 +50,32 @@ public:
 
 grid_group this_grid() { return grid_group(); }
 
-class cluster_group {
+class cluster_group : public thread_group {
 public:
     struct arrival_token {};
 
+    cluster_group() : thread_group(__warpcc::group_kind::cluster, 0xffffffffu) {}
+
     static arrival_token barrier_arrive() {
-        asm volatile("barrier.cluster.arrive;" : : : "memory");
+        __cluster_barrier_arrive();
         return {};
     }
-    static void barrier_wait(arrival_token = {}) { asm volatile("barrier.cluster.wait;" : : : "memory"); }
+    static void barrier_wait(arrival_token = {}) { __cluster_barrier_wait(); }
     static void sync() { barrier_wait(barrier_arrive()); }
 
-    static unsigned block_rank() { return __warpcc::block_in_cluster(); }
-    static unsigned num_blocks() { return __warpcc::cluster_blocks(); }
+    static unsigned block_rank() { return __clusterRelativeBlockRank(); }
+    static unsigned num_blocks() { return __clusterSizeInBlocks(); }
     static unsigned thread_rank() { return block_rank() * __warpcc::block_size() + __warpcc::rank_in_block(); }
     static unsigned num_threads() { return num_blocks() * __warpcc::block_size(); }
     static unsigned size() { return num_threads(); }
 
-    static dim3 block_index() { return __warpcc::index_in_cluster(); }
-    static dim3 dim_blocks() { return __warpcc::cluster_shape(); }
+    static dim3 block_index() { return __clusterRelativeBlockIdx(); }
+    static dim3 dim_blocks() { return __clusterDim(); }
     static dim3 thread_index() { return __warpcc::thread_index_among(block_index()); }
     static dim3 dim_threads() { return __warpcc::times_block_shape(dim_blocks()); }
 
-    // The same variable in the shared memory of another block of the cluster.
-    template <class T> static T* map_shared_rank(T* pointer, int rank) {
-        T* mapped;
-        asm("mapa.u64 %0, %1, %2;" : "=l"(mapped) : "l"(pointer), "r"(rank));
-        return mapped;
-    }
-    static unsigned query_shared_rank(const void* pointer) {
-        unsigned rank;
-        asm("getctarank.u64 %0, %1;" : "=r"(rank) : "l"(pointer));
-        return rank;
-    }
+    template <class T> static T* map_shared_rank(T* pointer, int rank) { return (T*)__cluster_map_shared_rank(pointer, rank); }
+    static unsigned query_shared_rank(const void* pointer) { return __cluster_query_shared_rank(pointer); }
 };
 
 WARPCC_SINCE(900) cluster_group this_cluster() { return cluster_group(); }

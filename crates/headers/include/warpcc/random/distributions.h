@@ -37,6 +37,13 @@ template <class T, class Word> T normal_quantile(Word bits) {
 }
 }
 
+// Programs that make their own bits, with curand_Philox4x32_10 for one, scale them with these.
+float _curand_uniform(unsigned bits) { return __warpcc::unit_float(bits); }
+double _curand_uniform_double(unsigned bits) { return __warpcc::unit_double(bits); }
+float4 _curand_uniform4(uint4 bits) {
+    return {_curand_uniform(bits.x), _curand_uniform(bits.y), _curand_uniform(bits.z), _curand_uniform(bits.w)};
+}
+
 float curand_uniform(curandStateXORWOW* state) { return __warpcc::unit_float(curand(state)); }
 double curand_uniform_double(curandStateXORWOW* state) {
     unsigned low = curand(state);
@@ -52,10 +59,7 @@ double2 curand_uniform2_double(curandStatePhilox4_32_10* state) {
     uint4 bits = curand4(state);
     return {__warpcc::unit_double(bits.x, bits.y), __warpcc::unit_double(bits.z, bits.w)};
 }
-float4 curand_uniform4(curandStatePhilox4_32_10* state) {
-    uint4 bits = curand4(state);
-    return {__warpcc::unit_float(bits.x), __warpcc::unit_float(bits.y), __warpcc::unit_float(bits.z), __warpcc::unit_float(bits.w)};
-}
+float4 curand_uniform4(curandStatePhilox4_32_10* state) { return _curand_uniform4(curand4(state)); }
 
 #define WARPCC_NORMAL_PAIR(State, T, suffix)                           \
     T##2 curand_normal2##suffix(State* state) {                        \
@@ -79,6 +83,21 @@ float4 curand_normal4(curandStatePhilox4_32_10* state) {
     float2 first = __warpcc::box_muller(uniform.x, uniform.y), second = __warpcc::box_muller(uniform.z, uniform.w);
     return {first.x, first.y, second.x, second.y};
 }
+
+float4 curand_log_normal4(curandStatePhilox4_32_10* state, float mean, float deviation) {
+    float4 normal = curand_normal4(state);
+    return {expf(mean + deviation * normal.x), expf(mean + deviation * normal.y), expf(mean + deviation * normal.z),
+            expf(mean + deviation * normal.w)};
+}
+
+#define WARPCC_TWO_PAIRS(name)                                                                   \
+    double4 curand_##name##4_double(curandStatePhilox4_32_10* state) {                           \
+        double2 first = curand_##name##2_double(state), second = curand_##name##2_double(state); \
+        return {first.x, first.y, second.x, second.y};                                           \
+    }
+
+WARPCC_TWO_PAIRS(uniform)
+WARPCC_TWO_PAIRS(normal)
 
 // Returns the spare number if its flag says that it is of this kind, and otherwise draws a new pair.
 #define WARPCC_FROM_PAIR(T, suffix, kind, draw)  \

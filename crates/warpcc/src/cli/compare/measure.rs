@@ -95,7 +95,7 @@ impl Measurer {
             Compiler::Nvcc => (self.nvcc.as_ref()?, peers::nvcc_arguments(file, options)),
             Compiler::Clang => (
                 self.clang.as_ref()?,
-                peers::clang_arguments(file, options, self.ptxas.toolkit_root()),
+                peers::clang_arguments(file, options, &self.ptxas),
             ),
         };
         let output = tool.run_for_output(arguments).map_err(anyhow::Error::from);

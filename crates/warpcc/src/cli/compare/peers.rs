@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 use warpcc::{Division, MacroOption, Options, Standard};
+use warpcc_toolkit::Tool;
 
 pub fn nvcc_arguments(file: &Path, options: &Options) -> Vec<OsString> {
     let mut arguments = [
@@ -40,25 +41,12 @@ pub fn nvcc_arguments(file: &Path, options: &Options) -> Vec<OsString> {
     with_file(arguments, file)
 }
 
-pub fn clang_arguments(file: &Path, options: &Options, toolkit: Option<&Path>) -> Vec<OsString> {
-    let mut arguments = [
-        "-x",
-        "cuda",
-        "--cuda-device-only",
-        "-S",
-        "-O3",
-        "-Wno-unknown-cuda-version",
-    ]
-    .map(str::to_owned)
-    .to_vec();
+pub fn clang_arguments(file: &Path, options: &Options, ptxas: &Tool) -> Vec<OsString> {
+    let mut arguments = ["-x", "cuda", "--cuda-device-only", "-S", "-O3"]
+        .map(str::to_owned)
+        .to_vec();
     arguments.push(format!("--cuda-gpu-arch={}", options.arch));
-    if let Some(root) = toolkit.map(Path::display) {
-        // CUDA 13 keeps `<cuda/...>` and CUB in a folder that clang does not search.
-        arguments.extend([
-            format!("--cuda-path={root}"),
-            format!("-isystem{root}/include/cccl"),
-        ]);
-    }
+    arguments.extend(ptxas.toolkit_flags_for_clang());
     arguments.extend(switches([
         (options.approximate_functions, "-ffast-math"),
         (options.flush_denormals, "-fgpu-flush-denormals-to-zero"),
@@ -74,12 +62,7 @@ pub fn ptxas_arguments(options: &Options) -> Vec<String> {
     let limit = options
         .max_registers
         .map(|count| format!("--maxrregcount={count}"));
-    switches([
-        (!options.fmad, "--fmad=false"),
-        (options.relocatable, "--compile-only"),
-    ])
-    .chain(limit)
-    .collect()
+    options.for_ptxas().into_iter().chain(limit).collect()
 }
 
 fn switches<const COUNT: usize>(

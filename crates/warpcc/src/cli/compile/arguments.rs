@@ -157,18 +157,10 @@ impl Arguments {
     }
 
     pub fn ptxas_arguments(&self, options: &warpcc::Options) -> Vec<String> {
-        let implied = [
-            (!options.fmad, "--fmad=false"),
-            (options.relocatable, "--compile-only"),
-            (options.line_info, "--generate-line-info"),
-            (self.resource_usage, "--verbose"),
-        ];
-        implied
-            .into_iter()
-            .filter(|flag| flag.0)
-            .map(|flag| flag.1.to_owned())
-            .chain(words(&self.ptxas_options))
-            .collect()
+        let mut arguments = options.for_ptxas();
+        arguments.extend(self.resource_usage.then(|| "--verbose".to_owned()));
+        arguments.extend(words(&self.ptxas_options));
+        arguments
     }
 }
 
