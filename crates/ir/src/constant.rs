@@ -26,6 +26,7 @@ pub struct Int {
 
 impl Int {
     /// The low `width` bits of `value`.
+    #[inline]
     pub fn new(width: u32, value: i128) -> Int {
         debug_assert!((1..=128).contains(&width));
         Int {
@@ -34,23 +35,28 @@ impl Int {
         }
     }
 
+    #[inline]
     pub fn unsigned_max(width: u32) -> Int {
         Int::new(width, -1)
     }
 
+    #[inline]
     pub fn signed_min(width: u32) -> Int {
         Int::new(width, 1 << (width - 1))
     }
 
+    #[inline]
     pub fn signed_max(width: u32) -> Int {
         Int::new(width, !(1 << (width - 1)))
     }
 
     /// Another integer of this width.
+    #[inline]
     pub fn with_value(self, value: i128) -> Int {
         Int::new(self.width(), value)
     }
 
+    #[inline]
     pub fn width(self) -> u32 {
         self.width.into()
     }
@@ -63,6 +69,7 @@ impl Int {
         self.bits
     }
 
+    #[inline]
     pub fn signed(self) -> i128 {
         let spare = 128 - self.width();
         ((self.bits << spare) as i128) >> spare
@@ -76,10 +83,12 @@ impl Int {
         self.bits == 1
     }
 
+    #[inline]
     pub fn is_all_ones(self) -> bool {
         self.signed() == -1
     }
 
+    #[inline]
     pub fn is_negative(self) -> bool {
         self.signed() < 0
     }
@@ -91,28 +100,34 @@ impl Int {
             .then(|| self.bits.trailing_zeros())
     }
 
+    #[inline]
     pub fn wrapping_add(self, other: Int) -> Int {
         self.with_value(self.signed().wrapping_add(other.signed()))
     }
 
+    #[inline]
     pub fn wrapping_sub(self, other: Int) -> Int {
         self.with_value(self.signed().wrapping_sub(other.signed()))
     }
 
+    #[inline]
     pub fn wrapping_mul(self, other: Int) -> Int {
         self.with_value(self.signed().wrapping_mul(other.signed()))
     }
 
+    #[inline]
     pub fn wrapping_neg(self) -> Int {
         self.with_value(self.signed().wrapping_neg())
     }
 
     /// Truncates, or extends with zeros.
+    #[inline]
     pub fn resize_unsigned(self, width: u32) -> Int {
         Int::new(width, self.bits as i128)
     }
 
     /// Truncates, or extends with the sign.
+    #[inline]
     pub fn resize_signed(self, width: u32) -> Int {
         Int::new(width, self.signed())
     }

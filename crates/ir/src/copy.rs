@@ -1,6 +1,6 @@
 //! Copies blocks, within a function (unrolling, threading) or from another one (inlining).
 
-use crate::{AliasScopes, Block, Function, Location, Op, Position, Value};
+use crate::{AliasScopes, Block, Function, Location, Op, Position, Value, fold};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -19,6 +19,8 @@ pub struct Copier {
     scopes: FxHashMap<u32, u32>,
     /// When copying from another function: the call that the copies are inlined at.
     pub inlined_at: Option<Location>,
+    /// Whether, in blocks, an operation on constants gets its result instead of a copy.
+    pub folds: bool,
 }
 
 impl Copier {
@@ -102,11 +104,20 @@ impl Copier {
             self.blocks.insert(block, after);
         }
         let mut phis = Vec::new();
+        let source = foreign.unwrap_or(func);
+        let size = blocks
+            .iter()
+            .map(|&block| source.insts(block).count())
+            .sum();
+        self.values.reserve(size);
+        self.locations.reserve(foreign.map_or(0, |_| size));
         for &block in blocks {
             let mut next = foreign.unwrap_or(func).first_inst(block);
             while let Some(inst) = next {
                 next = foreign.unwrap_or(func).next_inst(inst);
-                if !self.values.contains_key(&inst) {
+                if !self.values.contains_key(&inst)
+                    && !(self.folds && self.fold(func, foreign, inst))
+                {
                     let copy = self.duplicate(func, foreign, inst);
                     func.place(copy, Position::End(self.block(block)));
                     phis.extend((func.op(copy) == Op::Phi).then_some(inst));
@@ -116,6 +127,27 @@ impl Copier {
         for phi in phis {
             self.fill_phi(func, foreign, phi);
         }
+    }
+
+    /// Lets a constant stand for the copy of `inst`, if that would have only constants for operands.
+    fn fold(&mut self, func: &mut Function, foreign: Option<&Function>, inst: Value) -> bool {
+        let source = foreign.unwrap_or(func);
+        let (op @ (Op::Binary(_) | Op::Cast(_) | Op::ICmp(_)), operands) = source.view(inst) else {
+            return false;
+        };
+        let typed_constant = |&operand: &Value| {
+            let constant = source.constant(operand);
+            let constant = constant.or_else(|| func.constant(self.copy_of(operand)?));
+            Some((source.ty(operand), constant?))
+        };
+        let operands: Option<SmallVec<[_; 2]>> = operands.iter().map(typed_constant).collect();
+        let ty = source.ty(inst);
+        let folded =
+            operands.and_then(|operands| fold::fold(op, ty, &operands, func.flushes_denormals));
+        if let Some(constant) = folded {
+            self.values.insert(inst, func.make_constant(ty, constant));
+        }
+        folded.is_some()
     }
 
     /// A phi's inputs may be defined after it, so they are added once everything has its copy.
@@ -133,10 +165,7 @@ impl Copier {
     fn duplicate(&mut self, func: &mut Function, foreign: Option<&Function>, inst: Value) -> Value {
         let source = foreign.unwrap_or(func);
         let (op, ty, flags) = (source.op(inst), source.ty(inst), source.flags(inst));
-        let (name, scopes) = (
-            source.name(inst).cloned(),
-            source.alias_scopes(inst).cloned(),
-        );
+        let scopes = source.alias_scopes(inst).cloned();
         let location = source.location(inst);
         let mut operands: SmallVec<[Value; 4]> = SmallVec::new();
         if op != Op::Phi {
@@ -154,8 +183,10 @@ impl Copier {
             func.create(op, ty, &operands)
         };
         func.set_flags(copy, flags);
-        if let Some(name) = name {
-            func.set_name(copy, name);
+        match foreign.map(|callee| callee.name(inst)) {
+            Some(Some(name)) => func.set_name(copy, name.clone()),
+            Some(None) => {}
+            None => func.inherit_name(copy, inst),
         }
         let location = foreign.map_or(location, |callee| {
             self.import_location(func, callee, location)

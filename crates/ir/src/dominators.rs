@@ -88,6 +88,7 @@ impl DominatorTree {
     }
 
     /// A block's index in reverse post-order; `None` if it is unreachable, or newer than the tree.
+    #[inline]
     pub fn rank(&self, block: Block) -> Option<usize> {
         self.ranks
             .get(block.index())
@@ -95,16 +96,19 @@ impl DominatorTree {
             .map(|&rank| rank as usize)
     }
 
+    #[inline]
     pub fn is_reachable(&self, block: Block) -> bool {
         self.rank(block).is_some()
     }
 
+    #[inline]
     pub fn immediate_dominator(&self, block: Block) -> Option<Block> {
         let rank = self.rank(block).filter(|&rank| rank != 0)?;
         Some(self.order[self.parents[rank] as usize])
     }
 
     /// The blocks that `block` dominates, itself first, in preorder.
+    #[inline]
     pub fn subtree(&self, block: Block) -> &[Block] {
         let range = self
             .rank(block)
@@ -123,6 +127,7 @@ impl DominatorTree {
     }
 
     /// A reachable block dominates itself. An unreachable one neither dominates nor is dominated.
+    #[inline]
     pub fn dominates(&self, above: Block, below: Block) -> bool {
         match (self.rank(above), self.rank(below)) {
             (Some(above), Some(below)) => {

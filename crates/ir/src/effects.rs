@@ -110,12 +110,14 @@ impl Effects {
         }
     }
 
+    #[inline]
     pub fn is_convergent(self) -> bool {
         self.convergence != Convergence::None
     }
 
     /// Whether it has to run even if nothing uses its result. A convergent operation does, since
     /// the other threads wait for it.
+    #[inline]
     pub fn has_side_effects(self) -> bool {
         !self.writes.is_empty() || self.observable || self.may_not_return || self.is_convergent()
     }

@@ -43,6 +43,7 @@ crate::keyword_enum! {
 }
 
 impl FloatKind {
+    #[inline]
     pub fn bits(self) -> u32 {
         match self {
             FloatKind::Half | FloatKind::BFloat => 16,
@@ -102,6 +103,7 @@ impl Type {
     }
 
     /// The width of a value; zero for `Void` and `Tuple`.
+    #[inline]
     pub fn bits(self) -> u32 {
         match self {
             Type::Void | Type::Tuple => 0,
@@ -113,6 +115,7 @@ impl Type {
     }
 
     /// How many bytes a load or store of this type touches.
+    #[inline]
     pub fn bytes(self) -> u64 {
         self.bits().div_ceil(8).into()
     }
@@ -206,6 +209,7 @@ impl Align {
         Align(bytes.trailing_zeros().min(32) as u8)
     }
 
+    #[inline]
     pub fn bytes(self) -> u64 {
         1 << self.0
     }

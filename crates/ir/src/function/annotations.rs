@@ -5,14 +5,19 @@ use super::{Block, Function, Value};
 use crate::{
     AliasScopes, AsmId, InlineAsm, Location, Signature, SignatureId, SourcePosition, Unroll,
 };
-use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
+use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, entity_impl};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::{borrow::Cow, sync::Arc};
 
+/// An entry of a function's table of names, which all copies of a value share.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Name(u32);
+entity_impl!(Name, "name");
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Annotations {
-    names: SecondaryMap<Value, Option<Arc<str>>>,
+    names: PrimaryMap<Name, Arc<str>>,
     block_names: SecondaryMap<Block, Cow<'static, str>>,
     unroll: SecondaryMap<Block, Option<Unroll>>,
     positions: PrimaryMap<Location, SourcePosition>,
@@ -25,21 +30,20 @@ pub(super) struct Annotations {
 
 impl Function {
     /// The source variable that a value holds, if any. Names need not be unique.
+    #[inline]
     pub fn name(&self, value: Value) -> Option<&Arc<str>> {
-        self.annotations.names[value].as_ref()
+        Some(&self.annotations.names[self.nodes[value].name.expand()?])
     }
 
     pub fn set_name(&mut self, value: Value, name: impl Into<Arc<str>>) {
-        self.annotations.names[value] = Some(name.into());
+        self.nodes[value].name = self.annotations.names.push(name.into()).into();
     }
 
     /// Gives an unnamed instruction the name of `source`.
     pub fn inherit_name(&mut self, heir: Value, source: Value) {
-        if let Some(name) = self.name(source)
-            && self.name(heir).is_none()
-            && self.op(heir).is_instruction()
-        {
-            self.set_name(heir, name.clone());
+        let (name, heir) = (self.nodes[source].name, &mut self.nodes[heir]);
+        if heir.name.is_none() && heir.op.is_instruction() {
+            heir.name = name;
         }
     }
 
@@ -53,6 +57,7 @@ impl Function {
     }
 
     /// The pragma of the loop that `header` starts. A pass that gives a loop another header moves it.
+    #[inline]
     pub fn unroll_hint(&self, header: Block) -> Option<Unroll> {
         self.annotations.unroll[header]
     }
@@ -61,10 +66,12 @@ impl Function {
         self.annotations.unroll[header] = hint;
     }
 
+    #[inline]
     pub fn location(&self, inst: Value) -> Option<Location> {
         self.nodes[inst].location.expand()
     }
 
+    #[inline]
     pub fn set_location(&mut self, inst: Value, location: Option<Location>) {
         self.nodes[inst].location = location.into();
     }

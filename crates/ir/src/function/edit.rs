@@ -1,17 +1,19 @@
 //! Changes to what values mean. Each keeps the use lists right.
 
-use super::{Block, Function, Node, Use, Value};
+use super::{Block, Function, Node, Use, Value, layout::InstLinks};
 use crate::{Flags, Op, Type};
 use smallvec::SmallVec;
 
 impl Function {
     /// Makes an instruction that stands in no block yet. `Builder` is usually more convenient.
     pub fn create(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
-        let value = self.nodes.push(Node {
+        let value = self.layout.insts.push(InstLinks::default());
+        self.nodes.push(Node {
             op,
             ty,
             flags: Flags::NONE,
             location: None.into(),
+            name: None.into(),
             operands: SmallVec::new(),
             use_slots: SmallVec::new(),
             blocks: SmallVec::new(),
@@ -170,9 +172,12 @@ impl Function {
     }
 
     fn clear_operands(&mut self, inst: Value) {
-        while !self.operands(inst).is_empty() {
-            self.pop_operand(inst);
+        for index in (0..self.operands(inst).len()).rev() {
+            self.unlink_use(inst, index);
         }
+        let node = &mut self.nodes[inst];
+        node.operands.clear();
+        node.use_slots.clear();
     }
 
     /// Adds a use to the list of `operand`, and says where.

@@ -2,16 +2,17 @@
 
 use super::{Block, Function, Value};
 use crate::{Graph, Op, Position};
-use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 impl Function {
     /// Each block that can jump here, once.
+    #[inline]
     pub fn predecessors(&self, block: Block) -> &[Block] {
         &self.layout.blocks[block].predecessors
     }
 
     /// Each block that this one can jump to, once.
+    #[inline]
     pub fn successors(&self, block: Block) -> &[Block] {
         &self.layout.blocks[block].successors
     }
@@ -38,10 +39,11 @@ impl Function {
             self.erase(old);
         }
         self.place(new, Position::End(block));
-        let kept: FxHashSet<Block> = targets.iter().copied().collect();
+        let mut kept: SmallVec<[Block; 4]> = targets.into();
+        kept.sort_unstable();
         for lost in former
             .into_iter()
-            .filter(|successor| !kept.contains(successor))
+            .filter(|successor| kept.binary_search(successor).is_err())
         {
             self.remove_phi_inputs(lost, block);
         }
@@ -209,10 +211,12 @@ impl Graph for Function {
         self.block_capacity()
     }
 
+    #[inline]
     fn edges_from(&self, block: Block) -> &[Block] {
         self.successors(block)
     }
 
+    #[inline]
     fn edges_to(&self, block: Block) -> &[Block] {
         self.predecessors(block)
     }

@@ -5,7 +5,7 @@
 
 use super::{Block, Function, Value};
 use crate::{Op, Position};
-use cranelift_entity::{PrimaryMap, SecondaryMap, packed_option::PackedOption};
+use cranelift_entity::{PrimaryMap, packed_option::PackedOption};
 use smallvec::SmallVec;
 use std::iter::successors;
 
@@ -17,7 +17,7 @@ const FIRST_SEQUENCE_NUMBER: u64 = 1 << 63;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Layout {
     pub(super) blocks: PrimaryMap<Block, BlockLinks>,
-    insts: SecondaryMap<Value, InstLinks>,
+    pub(super) insts: PrimaryMap<Value, InstLinks>,
     first_block: PackedOption<Block>,
     last_block: PackedOption<Block>,
     instruction_count: usize,
@@ -35,7 +35,7 @@ pub(super) struct BlockLinks {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct InstLinks {
+pub(super) struct InstLinks {
     block: PackedOption<Block>,
     previous: PackedOption<Value>,
     next: PackedOption<Value>,
@@ -44,6 +44,7 @@ struct InstLinks {
 
 impl Function {
     /// The first block. Nothing jumps to it.
+    #[inline]
     pub fn entry(&self) -> Block {
         self.layout
             .first_block
@@ -56,11 +57,13 @@ impl Function {
         })
     }
 
+    #[inline]
     pub fn next_block(&self, block: Block) -> Option<Block> {
         self.layout.blocks[block].next.expand()
     }
 
     /// False once the block has been removed.
+    #[inline]
     pub fn has_block(&self, block: Block) -> bool {
         self.layout.blocks[block].is_placed
     }
@@ -93,18 +96,22 @@ impl Function {
             .take_while(|&inst| self.op(inst) == Op::Phi)
     }
 
+    #[inline]
     pub fn first_inst(&self, block: Block) -> Option<Value> {
         self.layout.blocks[block].first.expand()
     }
 
+    #[inline]
     pub fn last_inst(&self, block: Block) -> Option<Value> {
         self.layout.blocks[block].last.expand()
     }
 
+    #[inline]
     pub fn next_inst(&self, inst: Value) -> Option<Value> {
         self.layout.insts[inst].next.expand()
     }
 
+    #[inline]
     pub fn previous_inst(&self, inst: Value) -> Option<Value> {
         self.layout.insts[inst].previous.expand()
     }
@@ -115,6 +122,7 @@ impl Function {
     }
 
     /// The last instruction of a finished block.
+    #[inline]
     pub fn terminator(&self, block: Block) -> Value {
         self.last_inst(block)
             .expect("a finished block has a terminator")
@@ -129,21 +137,25 @@ impl Function {
     }
 
     /// `None` for parameters, constants and erased instructions.
+    #[inline]
     pub fn block_of(&self, value: Value) -> Option<Block> {
         self.layout.insts[value].block.expand()
     }
 
     /// The block of a value that is known to stand in one.
+    #[inline]
     pub fn parent(&self, inst: Value) -> Block {
         self.block_of(inst)
             .expect("the instruction stands in a block")
     }
 
+    #[inline]
     pub fn is_placed(&self, value: Value) -> bool {
         self.block_of(value).is_some()
     }
 
     /// For two instructions of one block.
+    #[inline]
     pub fn comes_before(&self, first: Value, second: Value) -> bool {
         self.layout.insts[first].sequence < self.layout.insts[second].sequence
     }

@@ -13,7 +13,7 @@ mod switch;
 use crate::{
     Constant, Flags, FloatKind, FuncId, Int, Location, Op, Signature, Symbol, Symbols, Type, fold,
 };
-use annotations::Annotations;
+use annotations::{Annotations, Name};
 use cranelift_entity::{PrimaryMap, entity_impl, packed_option::PackedOption};
 use indexmap::IndexMap;
 use layout::Layout;
@@ -43,6 +43,7 @@ struct Node {
     ty: Type,
     flags: Flags,
     location: PackedOption<Location>,
+    name: PackedOption<Name>,
     operands: SmallVec<[Value; 4]>,
     /// For each operand, where this use stands in its list, so that removing one takes constant time.
     use_slots: SmallVec<[u32; 4]>,
@@ -91,38 +92,51 @@ impl Function {
         &self.params
     }
 
+    /// Makes room for this many more values, so that the tables need not grow step by step.
+    pub fn reserve(&mut self, values: usize) {
+        self.nodes.reserve(values);
+        self.layout.insts.reserve(values);
+    }
+
     /// One more than the greatest value id, for sizing side tables.
     pub fn value_capacity(&self) -> usize {
         self.nodes.len()
     }
 
+    #[inline]
     pub fn op(&self, value: Value) -> Op {
         self.nodes[value].op
     }
 
+    #[inline]
     pub fn ty(&self, value: Value) -> Type {
         self.nodes[value].ty
     }
 
+    #[inline]
     pub fn flags(&self, value: Value) -> Flags {
         self.nodes[value].flags
     }
 
+    #[inline]
     pub fn operands(&self, value: Value) -> &[Value] {
         &self.nodes[value].operands
     }
 
+    #[inline]
     pub fn operand(&self, value: Value, index: usize) -> Value {
         self.nodes[value].operands[index]
     }
 
     /// The operation and its operands together, for matching.
+    #[inline]
     pub fn view(&self, value: Value) -> (Op, &[Value]) {
         let node = &self.nodes[value];
         (node.op, &node.operands)
     }
 
     /// In no particular order, though the same in every run.
+    #[inline]
     pub fn uses(&self, value: Value) -> &[Use] {
         &self.nodes[value].uses
     }
@@ -132,15 +146,18 @@ impl Function {
         self.uses(value).iter().map(|usage| usage.user)
     }
 
+    #[inline]
     pub fn is_used(&self, value: Value) -> bool {
         !self.uses(value).is_empty()
     }
 
+    #[inline]
     pub fn has_one_use(&self, value: Value) -> bool {
         self.uses(value).len() == 1
     }
 
     /// Where a value has to be available for this use: for a phi, at the end of the predecessor.
+    #[inline]
     pub fn block_of_use(&self, usage: Use) -> Block {
         match self.op(usage.user) {
             Op::Phi => self.nodes[usage.user].blocks[usage.index as usize],
@@ -149,6 +166,7 @@ impl Function {
     }
 
     /// Where a terminator can go, in the order that `Op` gives, with any repeats.
+    #[inline]
     pub fn targets(&self, terminator: Value) -> &[Block] {
         &self.nodes[terminator].blocks
     }
@@ -227,6 +245,7 @@ impl Function {
         self.make_constant(symbols.address_type(symbol), Constant::Address(symbol))
     }
 
+    #[inline]
     pub fn constant(&self, value: Value) -> Option<Constant> {
         let Op::Constant(index) = self.op(value) else {
             return None;
@@ -236,14 +255,17 @@ impl Function {
             .map(|(key, _)| key.1)
     }
 
+    #[inline]
     pub fn is_constant(&self, value: Value) -> bool {
         matches!(self.op(value), Op::Constant(_))
     }
 
+    #[inline]
     pub fn is_poison(&self, value: Value) -> bool {
         self.constant(value) == Some(Constant::Poison)
     }
 
+    #[inline]
     pub fn as_int(&self, value: Value) -> Option<Int> {
         match self.constant(value)? {
             Constant::Int(int) => Some(int),

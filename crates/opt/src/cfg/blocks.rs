@@ -8,6 +8,9 @@ use warpcc_ir::{Block, Function, Op, Value};
 /// Each edit of a join's edges or phis searches them all, so a wider one is left as it is.
 const JOIN_WIDTH_LIMIT: usize = 512;
 
+/// Merging a chain from its end moves the same instructions again and again, so there a longer block waits.
+const SHORT_BLOCK: usize = 32;
+
 /// Appends the block that `block` jumps to, if nothing else leads there.
 pub(super) fn absorb_successor(simplifier: &mut Simplifier, block: Block) -> bool {
     let func = &mut *simplifier.func;
@@ -17,6 +20,7 @@ pub(super) fn absorb_successor(simplifier: &mut Simplifier, block: Block) -> boo
     // A phi that is its own input shows a cycle that is no longer reachable.
     let is_mergeable = successor != block
         && func.predecessors(successor).len() == 1
+        && !(simplifier.is_going_backwards && func.insts(successor).nth(SHORT_BLOCK).is_some())
         && func
             .phis(successor)
             .all(|phi| sole_phi_input(func, phi).is_some());

@@ -56,6 +56,7 @@ struct Simplifier<'pass> {
     symbols: &'pass Symbols,
     /// The targets of back edges. Loops keep their shape, and so their pragmas.
     is_header: SecondaryMap<Block, bool>,
+    is_going_backwards: bool,
 }
 
 pub fn run(func: &mut Function, context: &mut Context) -> Changed {
@@ -65,6 +66,7 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
         changed |= order.len() < func.blocks().count() && func.remove_unreachable_blocks();
         let mut simplifier = Simplifier {
             is_header: find_headers(func, &order),
+            is_going_backwards: false,
             func,
             symbols: context.symbols,
         };
@@ -99,6 +101,7 @@ impl Simplifier<'_> {
         if changed && self.func.remove_unreachable_blocks() {
             return true;
         }
+        self.is_going_backwards = true;
         for &block in order.iter().rev() {
             if self.func.has_block(block) && blocks::bypass_empty(self, block) {
                 context.log.count("empty blocks removed");

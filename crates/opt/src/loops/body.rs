@@ -132,6 +132,7 @@ impl<'a> LoopCopier<'a> {
 
     fn copy(&mut self, func: &mut Function, mut copies: Copier, folds: bool) -> Copier {
         let blocks = self.the_loop.blocks();
+        copies.folds = folds;
         copies.copy_blocks(func, blocks, self.after);
         self.after = copies.block(blocks[blocks.len() - 1]);
         if folds {
@@ -153,7 +154,9 @@ impl<'a> LoopCopier<'a> {
 pub(super) fn fold_copies(func: &mut Function, copies: &mut Copier, originals: &[Value]) {
     for &original in originals {
         let copy = copies.value(original);
-        if let Some(simpler) = simplify(func, copy) {
+        if func.is_placed(copy)
+            && let Some(simpler) = simplify(func, copy)
+        {
             func.replace(copy, simpler);
             copies.substitute(original, simpler);
         }

@@ -73,6 +73,7 @@ pub fn run(func: &mut Function, header: Block, context: &mut Context) -> Changed
         format!("the loop is unrolled into {} copies", count.iterations)
     });
     context.log.count("loops fully unrolled");
+    func.reserve(copied as usize);
     let last = unroll(func, &the_loop, count);
     tidy(func, the_loop.preheader, last, context);
     Changed::ControlFlow
