@@ -25,6 +25,7 @@ pub mod flags;
 mod options;
 mod output;
 mod source;
+mod stack;
 mod unit;
 
 pub use build::{Build, BuildError};
@@ -32,7 +33,8 @@ pub use diagnostic::{CompileError, Diagnostic, Location, Note, Severity};
 pub use options::{Division, Options};
 pub use output::replace_file;
 pub use source::{Language, Source};
-pub use unit::{Compilation, Kernel, Listing, Unit, demangle, on_large_stack};
+pub use stack::on_large_stack;
+pub use unit::{Compilation, Kernel, Listing, Unit, demangle};
 pub use warpcc_lower::{Dialect, MacroOption, Standard};
 pub use warpcc_opt::OptLevel;
 pub use warpcc_target::{Arch, DataModel, PtxVersion};

@@ -71,7 +71,7 @@ impl<P: AsRef<Path>> From<P> for Source {
 }
 
 fn read_text(reader: impl Read) -> std::io::Result<String> {
-    let mut bytes = Vec::with_capacity(64 << 10);
+    let mut bytes = Vec::with_capacity(16 << 10);
     if reader.take(SIZE_LIMIT).read_to_end(&mut bytes)? as u64 == SIZE_LIMIT {
         return Err(std::io::Error::other("it is past the limit of 1 GiB"));
     }

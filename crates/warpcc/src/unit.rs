@@ -8,9 +8,6 @@ use warpcc_lower::{Product, Stage};
 use warpcc_opt::{Message, Pipeline, Registry, Remark, RemarkKind, Report};
 use warpcc_source::{FileOrigin, SourceMap, Span};
 
-/// Enough for the deepest nesting that the limits allow. Only what is used costs memory.
-const STACK_BYTES: usize = 256 << 20;
-
 /// The result of a compilation.
 #[derive(Clone, Debug)]
 pub struct Compilation {
@@ -54,7 +51,7 @@ pub enum Listing {
     Ast,
 }
 
-/// A translation unit in the form of IR. Use it inside [`on_large_stack`].
+/// A translation unit in the form of IR. Use it inside [`on_large_stack`](crate::on_large_stack).
 #[derive(Clone)]
 pub struct Unit {
     pub module: Module,
@@ -310,10 +307,4 @@ impl Unit {
             pass_log: self.pass_log.clone(),
         })
     }
-}
-
-/// Runs `work` on a stack that no input within the limits can overflow, whatever thread calls.
-pub fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
-    // Switching stacks costs far less than starting a thread, and nothing if this one is large already.
-    stacker::maybe_grow(STACK_BYTES - (1 << 20), STACK_BYTES, work)
 }

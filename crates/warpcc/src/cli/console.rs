@@ -3,8 +3,10 @@
 use anyhow::Context;
 use clap::builder::styling::AnsiColor;
 use std::io::{self, Write};
-use std::process::ExitCode;
 use warpcc::{CompileError, Diagnostic, Severity};
+
+pub const SUCCESS: i32 = 0;
+const FAILURE: i32 = 1;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum DiagnosticFormat {
@@ -38,24 +40,20 @@ impl Console {
     }
 
     /// Shows why a command failed, and gives its exit status.
-    pub fn fail(&self, error: &anyhow::Error) -> ExitCode {
+    pub fn fail(&self, error: &anyhow::Error) -> i32 {
         let is_closed_pipe = |cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe;
         if let Some(usage) = error.downcast_ref::<clap::Error>() {
             _ = usage.print();
-            return if usage.use_stderr() {
-                ExitCode::FAILURE
-            } else {
-                ExitCode::SUCCESS
-            };
+            return if usage.use_stderr() { FAILURE } else { SUCCESS };
         } else if let Some(failure) = error.downcast_ref::<CompileError>() {
             self.show(&failure.diagnostics);
         } else if error.downcast_ref().is_some_and(is_closed_pipe) {
             // The reader, such as `head`, has seen all that it wants.
-            return ExitCode::SUCCESS;
+            return SUCCESS;
         } else if !error.is::<Reported>() {
             self.show(&[Diagnostic::error(format!("{error:#}"))]);
         }
-        ExitCode::FAILURE
+        FAILURE
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use warpcc_toolkit::{Program, Tool, ToolError};
 
 /// What shells report for a program that Ctrl-C ended.
-pub const EXIT_STATUS: u8 = 130;
+pub const EXIT_STATUS: i32 = 130;
 
 static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
@@ -36,7 +36,7 @@ pub fn deferred<T>(work: impl FnOnce() -> T) -> T {
         *threads = threads.saturating_add_signed(change);
         IS_TIDY.store(*threads == 0, Ordering::SeqCst);
         if *threads == 0 && was_requested() {
-            std::process::exit(EXIT_STATUS.into());
+            std::process::exit(EXIT_STATUS);
         }
     };
     count(1);

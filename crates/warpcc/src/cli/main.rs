@@ -1,25 +1,30 @@
 //! The `warpcc` program: reads the command line, and hands it to one subcommand.
 
+mod allocator;
 mod compare;
 mod compile;
 mod console;
 mod dependencies;
 mod explain;
 mod interrupt;
+#[cfg(all(
+    target_os = "linux",
+    target_env = "gnu",
+    not(target_feature = "crt-static")
+))]
+mod linking;
 mod optimize;
 mod outputs;
 mod run;
 mod stand_in;
 
 use anyhow::Context;
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use console::Console;
 use std::ffi::OsString;
-use std::process::ExitCode;
 
-/// A compiler makes many small allocations, and this one is quicker at those than the system's.
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 
 const EXAMPLES: &str = "\
 Flags are spelt as nvcc spells them; its short forms are in [brackets].
@@ -66,42 +71,58 @@ enum Command {
     Man,
 }
 
-fn main() -> ExitCode {
+fn main() {
+    allocator::make_region();
     console::report_panics_as_our_bugs();
     let mut console = Console::default();
     let outcome = parse_command_line().and_then(|cli| dispatch(cli, &mut console));
-    match outcome {
-        _ if interrupt::was_requested() => ExitCode::from(interrupt::EXIT_STATUS),
-        Ok(()) => ExitCode::SUCCESS,
+    let status = match outcome {
+        _ if interrupt::was_requested() => interrupt::EXIT_STATUS,
+        Ok(()) => console::SUCCESS,
         Err(error) => console.fail(&error),
-    }
+    };
+    // All output is flushed. An ordinary exit would go on to hand back memory piece by piece.
+    signal_hook::low_level::exit(status)
 }
 
 fn parse_command_line() -> anyhow::Result<Cli> {
-    let command = Cli::command();
     let mut given = std::env::args_os().skip(1).peekable();
-    let subcommand =
-        given.next_if(|first| first == "help" || command.find_subcommand(first).is_some());
-    let arguments = match subcommand
-        .as_ref()
-        .map(|name| command.find_subcommand(name))
-    {
-        Some(Some(known)) => warpcc::flags::respell(given, known)?,
-        Some(None) => given.collect(),
-        None => {
-            let (before, after) = (
-                words_of("NVCC_PREPEND_FLAGS")?,
-                words_of("NVCC_APPEND_FLAGS")?,
-            );
-            warpcc::flags::respell(before.into_iter().chain(given).chain(after), &command)?
-        }
+    let is_subcommand =
+        |word: &OsString| word == "help" || word.to_str().is_some_and(Command::has_subcommand);
+    let Some(name) = given.next_if(is_subcommand) else {
+        return parse_compilation(given);
     };
-    let words = [OsString::from("warpcc")]
-        .into_iter()
-        .chain(subcommand)
-        .chain(arguments);
-    Ok(Cli::from_arg_matches(
-        &command.try_get_matches_from(words)?,
+    let arguments = match Cli::command().find_subcommand(&name) {
+        Some(subcommand) => warpcc::flags::respell(given, subcommand)?,
+        None => given.collect(),
+    };
+    parse_in_full([name].into_iter().chain(arguments))
+}
+
+/// Describing the subcommands to clap takes as long as compiling a small kernel, so that is left
+/// until there is help or a mistake to print.
+fn parse_compilation(given: impl Iterator<Item = OsString>) -> anyhow::Result<Cli> {
+    let command = clap::Command::new("warpcc")
+        .no_binary_name(true)
+        .args_override_self(true);
+    let mut command = compile::Arguments::augment_args(command);
+    let (before, after) = (
+        words_of("NVCC_PREPEND_FLAGS")?,
+        words_of("NVCC_APPEND_FLAGS")?,
+    );
+    let words = warpcc::flags::respell(before.into_iter().chain(given).chain(after), &command)?;
+    let Ok(mut matches) = command.try_get_matches_from_mut(&words) else {
+        return parse_in_full(words);
+    };
+    Ok(Cli {
+        command: None,
+        compile: compile::Arguments::from_arg_matches_mut(&mut matches)?,
+    })
+}
+
+fn parse_in_full(words: impl IntoIterator<Item = OsString>) -> anyhow::Result<Cli> {
+    Ok(Cli::try_parse_from(
+        [OsString::from("warpcc")].into_iter().chain(words),
     )?)
 }
 

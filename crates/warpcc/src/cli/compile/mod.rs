@@ -15,7 +15,6 @@ use rayon::prelude::*;
 use std::collections::HashSet;
 use std::num::NonZeroUsize;
 use std::path::Path;
-use std::process::ExitCode;
 use warpcc::{Arch, MacroOption, Options};
 use warpcc_target::Variant;
 use warpcc_toolkit::Program;
@@ -55,7 +54,7 @@ pub fn run(mut arguments: Arguments, console: &mut Console) -> anyhow::Result<()
     let mut has_failed = false;
     for outcome in outcomes {
         if let Err(error) = outcome.deliver(console) {
-            has_failed |= console.fail(&error) != ExitCode::SUCCESS;
+            has_failed |= console.fail(&error) != console::SUCCESS;
         }
     }
     if has_failed {
