@@ -1,4 +1,4 @@
-//! Links the program at a fixed address on Linux.
+//! With glibc, links the program at a fixed address, and switches on `cli/lean_start.rs`.
 //!
 //! The index of the built-in headers and the parsers' tables hold some 14,000 pointers. In a
 //! position-independent program the loader has to patch each at every start, which is a tenth of the
@@ -14,6 +14,8 @@ fn main() {
         && setting("CARGO_CFG_TARGET_ENV") == "gnu"
     {
         println!("cargo::rustc-link-arg-bins=-no-pie");
+        println!("cargo::rustc-cfg=lean_start");
     }
+    println!("cargo::rustc-check-cfg=cfg(lean_start)");
     println!("cargo::rerun-if-changed=build.rs");
 }

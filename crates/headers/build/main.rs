@@ -34,7 +34,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 }
 
 fn tables(headers: &[Header], mut indexer: Indexer) -> Result<String, std::fmt::Error> {
-    let mut code = String::from("Index {\nheaders: &[\n");
+    // As one string, the long texts do not part the short ones that every compilation reads, so
+    // those take fewer pages to load.
+    let texts: String = headers.iter().map(|header| header.text.as_str()).collect();
+    let mut code = format!("{{\nstatic TEXTS: &str = {texts:?};\nIndex {{\nheaders: &[\n");
+    let mut start = 0;
     for Header {
         name,
         text,
@@ -44,11 +48,14 @@ fn tables(headers: &[Header], mut indexer: Indexer) -> Result<String, std::fmt::
         ..
     } in headers
     {
+        let length = text.len();
         writeln!(
             code,
-            "Header {{ name: {name:?}, text: {text:?}, includes: &{includes:?}, \
+            "Header {{ name: {name:?}, text: TEXTS.split_at({start}).1.split_at({length}).0, \
+             includes: &{includes:?}, \
              macros: &{macros:?}, ndebug_macros: &{ndebug_macros:?} }},"
         )?;
+        start += length;
     }
     let mut by_name = Vec::from_iter(0..headers.len());
     by_name.sort_by_key(|&id| &headers[id].name);
@@ -83,7 +90,7 @@ fn tables(headers: &[Header], mut indexer: Indexer) -> Result<String, std::fmt::
     }
     writeln!(
         code,
-        "],\nnames: {names:?},\nprelude: &{PRELUDE:?},\nstand_in: Some({STAND_IN:?}),\n}}"
+        "],\nnames: {names:?},\nprelude: &{PRELUDE:?},\nstand_in: Some({STAND_IN:?}),\n}}\n}}"
     )?;
     Ok(code)
 }

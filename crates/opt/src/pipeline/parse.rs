@@ -19,16 +19,21 @@ fn malformed(problem: impl Into<String>) -> ControlError {
 }
 
 /// Splits text into `name`, `group(` and `)`.
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.lines()
-        .map(|line| line.split_once('#').map_or(line, |(code, _)| code))
-        .flat_map(|line| line.split([' ', '\t', ',']))
-        .flat_map(|word| word.split_inclusive(['(', ')']))
-        .flat_map(|word| {
-            word.strip_suffix(')')
-                .map_or([word, ""], |name| [name, ")"])
-        })
-        .filter(|word| !word.is_empty())
+fn words(mut text: &str) -> impl Iterator<Item = &str> {
+    let is_separator = |byte: u8| byte.is_ascii_whitespace() || byte == b',';
+    std::iter::from_fn(move || {
+        text = &text[text.bytes().position(|byte| !is_separator(byte))?..];
+        while text.starts_with('#') {
+            text = text.split_once('\n')?.1;
+            text = &text[text.bytes().position(|byte| !is_separator(byte))?..];
+        }
+        let ends_name = |byte| is_separator(byte) || matches!(byte, b'(' | b')' | b'#');
+        let end = text.bytes().position(ends_name).unwrap_or(text.len());
+        let takes_bracket = end == 0 || text[end..].starts_with('(');
+        let word;
+        (word, text) = text.split_at(end + usize::from(takes_bracket));
+        Some(word)
+    })
 }
 
 impl Parser<'_> {

@@ -1,71 +1,52 @@
-//! The program's allocator: a small, dense heap in front of mimalloc.
+//! The program's allocator, for a process that lives two milliseconds.
 //!
-//! A usual file compiles in about two milliseconds and one megabyte, and a good part of that time is
-//! the operating system handing out fresh pages. General allocators keep each size in pages of its
-//! own, which spreads that megabyte over eight. Here all sizes are cut one after another from one
-//! region, and a freed block waits on a list for the next request of its size.
-//!
-//! Lists are never merged or given back, so the region is small. What does not fit in it, and
-//! whatever other threads ask for, goes to mimalloc.
+//! A usual file needs about a megabyte, and fresh pages are dear. General allocators have tables to set
+//! up, and keep each size in pages of its own, which spreads that megabyte over eight. Here each thread
+//! cuts all sizes one after another from a chunk, and a freed block waits on a list for the next request
+//! of its size. Blocks are never merged, and only the largest go back to the system.
 
-use mimalloc::MiMalloc;
-use std::alloc::{GlobalAlloc, Layout};
+use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
-use std::ptr::null_mut;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::mem::ManuallyDrop;
+use std::ptr::{null_mut, with_exposed_provenance_mut};
+use std::sync::Mutex;
 
-const REGION_BYTES: usize = 6 << 20;
-/// The size of a huge page, which takes one fault where ordinary pages take 512.
-const REGION_ALIGN: usize = 2 << 20;
+/// Only the pages that are touched cost memory.
+const CHUNK_BYTES: usize = 64 << 20;
+/// A huge page takes one fault where ordinary pages take 512.
+const HUGE_PAGE_BYTES: usize = 2 << 20;
 /// Every block's size and address is a multiple of this.
 const GRAIN: usize = 16;
 /// Sizes go up by `GRAIN` to here, and from here by a quarter.
 const LARGEST_SMALL: usize = 256;
-const LARGEST: usize = 1 << 20;
+const LARGEST: usize = 8 << 20;
 const CLASSES: usize = size_class(LARGEST).0 + 1;
-
-/// Until there is a region, no address lies in it.
-static REGION_START: AtomicUsize = AtomicUsize::new(REGION_BYTES.wrapping_neg());
-
-/// One thread's share. Only the thread that made the region has any of it left to cut.
-struct Heap {
-    uncut: Cell<*mut u8>,
-    uncut_bytes: Cell<usize>,
-    /// For each size class, a list that is linked through the free blocks themselves.
-    free: [Cell<*mut u8>; CLASSES],
-}
-
-thread_local! {
-    static HEAP: Heap = const {
-        Heap {
-            uncut: Cell::new(null_mut()),
-            uncut_bytes: Cell::new(0),
-            free: [const { Cell::new(null_mut()) }; CLASSES],
-        }
-    };
-}
 
 pub struct Allocator;
 
-/// Gives the calling thread the region. Call it once.
-pub fn make_region() {
-    let Some(start) = map_region() else {
-        return;
-    };
-    REGION_START.store(start.addr(), Ordering::Relaxed);
-    HEAP.with(|heap| {
-        heap.uncut.set(start);
-        heap.uncut_bytes.set(REGION_BYTES);
-    });
+/// The memory that one thread hands out, by its addresses.
+struct Heap {
+    /// The part of the latest chunk that has never been used.
+    uncut: Cell<(usize, usize)>,
+    /// For each size class, the first of a list that is linked through the free blocks, or 0.
+    free: [Cell<usize>; CLASSES],
 }
 
-fn map_region() -> Option<*mut u8> {
-    let map = memmap2::MmapMut::map_anon(REGION_BYTES + REGION_ALIGN).ok()?;
-    // It is only advice: ordinary pages do as well, if more slowly.
-    #[cfg(target_os = "linux")]
-    let _ = map.advise(memmap2::Advice::HugePage);
-    let start = std::mem::ManuallyDrop::new(map).as_mut_ptr();
-    Some(start.wrapping_add(start.align_offset(REGION_ALIGN)))
+/// A thread's heap, which outlives it in `LEFT_HEAPS`.
+struct OwnHeap(Heap);
+
+thread_local! {
+    static HEAP: OwnHeap = const { OwnHeap(Heap::empty()) };
+}
+
+static LEFT_HEAPS: Mutex<Vec<Heap>> = Mutex::new(Vec::new());
+
+impl Drop for OwnHeap {
+    fn drop(&mut self) {
+        if let Ok(mut left) = LEFT_HEAPS.lock() {
+            left.push(std::mem::replace(&mut self.0, Heap::empty()));
+        }
+    }
 }
 
 /// The index of the class that serves `size` bytes, and the size of its blocks.
@@ -82,63 +63,101 @@ const fn size_class(size: usize) -> (usize, usize) {
     )
 }
 
-fn is_in_region(block: *mut u8) -> bool {
-    let start = REGION_START.load(Ordering::Relaxed);
-    block.addr().wrapping_sub(start) < REGION_BYTES
+fn has_class(layout: Layout) -> bool {
+    layout.size() <= LARGEST && layout.align() <= GRAIN
 }
 
 impl Heap {
+    const fn empty() -> Heap {
+        Heap {
+            uncut: Cell::new((0, 0)),
+            free: [const { Cell::new(0) }; CLASSES],
+        }
+    }
+
     #[inline]
-    fn take(&self, size: usize) -> Option<*mut u8> {
+    fn take(&self, size: usize) -> *mut u8 {
         let (class, block_size) = size_class(size);
-        let freed = self.free[class].get();
+        let freed = with_exposed_provenance_mut::<usize>(self.free[class].get());
         if !freed.is_null() {
             // SAFETY: `give_back` wrote the link, and nothing else has used the block since.
-            self.free[class].set(unsafe { freed.cast::<*mut u8>().read() });
-            return Some(freed);
+            self.free[class].set(unsafe { freed.read() });
+            return freed.cast();
         }
-        self.uncut_bytes
-            .set(self.uncut_bytes.get().checked_sub(block_size)?);
-        Some(
-            self.uncut
-                .replace(self.uncut.get().wrapping_add(block_size)),
-        )
+        let (start, end) = self.uncut.get();
+        if end - start < block_size {
+            return self.refill_and_take(size);
+        }
+        self.uncut.set((start + block_size, end));
+        with_exposed_provenance_mut(start)
+    }
+
+    /// A new thread takes over from one that has ended, where it can.
+    #[cold]
+    fn refill_and_take(&self, size: usize) -> *mut u8 {
+        let is_new = self.uncut.get() == (0, 0);
+        if is_new && let Some(left) = LEFT_HEAPS.lock().ok().and_then(|mut left| left.pop()) {
+            self.uncut.swap(&left.uncut);
+            // Any few blocks that this thread has freed before its first request are lost.
+            std::iter::zip(&self.free, &left.free).for_each(|(own, left)| own.swap(left));
+        } else if let Some(start) = map_chunk() {
+            self.uncut.set((start, start + CHUNK_BYTES));
+        } else {
+            return null_mut();
+        }
+        self.take(size)
     }
 
     /// # Safety
-    /// `block` came from `take(size)`, on any thread, and is no longer used.
+    /// `block` is of the class that serves `size`, from any thread, and is no longer used.
     #[inline]
     unsafe fn give_back(&self, block: *mut u8, size: usize) {
-        let next = self.free[size_class(size).0].replace(block);
-        // SAFETY: a block has room and alignment for a pointer.
-        unsafe { block.cast::<*mut u8>().write(next) };
+        let next = self.free[size_class(size).0].replace(block.expose_provenance());
+        // SAFETY: a block has the room and the alignment for an address.
+        unsafe { block.cast::<usize>().write(next) };
     }
 }
 
-// SAFETY: a block is on at most one list or with one owner, and is at least as large as its class
-// says. Its address tells which of the two heaps it has to go back to.
+fn map_chunk() -> Option<usize> {
+    let map = memmap2::MmapMut::map_anon(CHUNK_BYTES + HUGE_PAGE_BYTES).ok()?;
+    // It is only advice: ordinary pages do as well, if more slowly.
+    #[cfg(target_os = "linux")]
+    let _ = map.advise(memmap2::Advice::HugePage);
+    let start = ManuallyDrop::new(map).as_mut_ptr().expose_provenance();
+    Some(start.next_multiple_of(HUGE_PAGE_BYTES))
+}
+
+/// For a thread that is ending, and has left its heap already.
+#[cold]
+fn block_from_system(size: usize) -> *mut u8 {
+    // SAFETY: a class's size is not zero, and is far from overflowing.
+    unsafe { System.alloc(Layout::from_size_align_unchecked(size_class(size).1, GRAIN)) }
+}
+
+// SAFETY: a block is on one list or with one owner, and is as large as its class says. Its layout
+// alone tells whether it has a class, so it goes back where it came from.
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let fits = layout.size() <= LARGEST && layout.align() <= GRAIN;
-        fits.then(|| HEAP.with(|heap| heap.take(layout.size())))
-            .flatten()
-            .unwrap_or_else(|| unsafe { MiMalloc.alloc(layout) })
+        if !has_class(layout) {
+            return unsafe { System.alloc(layout) };
+        }
+        HEAP.try_with(|heap| heap.0.take(layout.size()))
+            .unwrap_or_else(|_| block_from_system(layout.size()))
     }
 
     #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        if is_in_region(block) {
-            HEAP.with(|heap| unsafe { heap.give_back(block, layout.size()) });
-        } else {
-            unsafe { MiMalloc.dealloc(block, layout) }
+        if !has_class(layout) {
+            return unsafe { System.dealloc(block, layout) };
         }
+        _ = HEAP.try_with(|heap| unsafe { heap.0.give_back(block, layout.size()) });
     }
 
-    /// Fresh pages are zero already, so a large buffer need not be touched.
+    /// The system's fresh pages are zero already, so a large buffer is not touched.
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        if layout.size() > LARGEST {
-            return unsafe { MiMalloc.alloc_zeroed(layout) };
+        if !has_class(layout) {
+            return unsafe { System.alloc_zeroed(layout) };
         }
         let block = unsafe { self.alloc(layout) };
         if !block.is_null() {
@@ -148,19 +167,18 @@ unsafe impl GlobalAlloc for Allocator {
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
-        if !is_in_region(block) {
-            return unsafe { MiMalloc.realloc(block, layout, new_size) };
-        }
-        if size_class(new_size) == size_class(layout.size()) {
-            return block;
-        }
-        unsafe {
-            let moved = self.alloc(Layout::from_size_align_unchecked(new_size, layout.align()));
-            if !moved.is_null() {
-                moved.copy_from_nonoverlapping(block, layout.size().min(new_size));
-                self.dealloc(block, layout);
-            }
-            moved
+        let new_layout = unsafe { Layout::from_size_align_unchecked(new_size, layout.align()) };
+        match (has_class(layout), has_class(new_layout)) {
+            (false, false) => unsafe { System.realloc(block, layout, new_size) },
+            (true, true) if size_class(new_size) == size_class(layout.size()) => block,
+            _ => unsafe {
+                let moved = self.alloc(new_layout);
+                if !moved.is_null() {
+                    moved.copy_from_nonoverlapping(block, layout.size().min(new_size));
+                    self.dealloc(block, layout);
+                }
+                moved
+            },
         }
     }
 }
@@ -172,7 +190,7 @@ mod tests {
     #[test]
     fn each_class_has_one_size_that_fits_its_requests() {
         let mut previous = size_class(1);
-        for size in 1..=LARGEST {
+        for size in (1..4096).chain((4096..=LARGEST).step_by(GRAIN)) {
             let (class, block_size) = size_class(size);
             assert!(size <= block_size && block_size <= size + size / 4 + GRAIN);
             assert!(block_size.is_multiple_of(GRAIN) && class < CLASSES);
@@ -183,25 +201,32 @@ mod tests {
     }
 
     #[test]
-    fn contents_survive_growth_reuse_and_a_full_region() {
-        make_region();
-        let mut buffers: Vec<Vec<u8>> = vec![Vec::new(); 64];
-        for round in 0..2_000_usize {
-            let index = round * 37 % buffers.len();
-            if round % 11 == 0 {
-                buffers[index] = Vec::new();
-            }
-            let length = buffers[index].len() + round * 13 % 60_000;
-            buffers[index].resize(length, index as u8);
+    fn contents_survive_growth_reuse_and_a_change_of_thread() {
+        let mut buffers: Vec<Vec<u8>> = vec![Vec::new(); 16];
+        for round in 0..200_usize {
+            let index = round * 7 % buffers.len();
+            let buffer = &mut buffers[index];
+            let grow = || {
+                if round % 11 == 0 {
+                    *buffer = Vec::new();
+                }
+                buffer.resize(buffer.len() + (round << (round % 17)), index as u8);
+            };
+            std::thread::scope(|scope| _ = scope.spawn(grow));
         }
-        let in_region = |buffer: &mut Vec<u8>| is_in_region(buffer.as_mut_ptr());
-        let count = buffers.iter_mut().map(in_region).filter(|&is| is).count();
-        assert!(0 < count && count < buffers.len(), "both heaps are in use");
-        let check = move || {
-            for (index, buffer) in buffers.into_iter().enumerate() {
-                assert_eq!(buffer, vec![index as u8; buffer.len()]);
-            }
-        };
-        std::thread::spawn(check).join().unwrap();
+        assert!(buffers.iter().any(|buffer| buffer.len() > LARGEST));
+        for (index, buffer) in buffers.iter().enumerate() {
+            assert!(*buffer == vec![index as u8; buffer.len()], "buffer {index}");
+        }
+    }
+
+    #[test]
+    fn a_freed_block_is_used_again_and_can_be_had_zeroed() {
+        let used = vec![7_u8; 1000];
+        let address = used.as_ptr().addr();
+        drop(used);
+        let zeroed = vec![0_u8; 1000];
+        assert_eq!(zeroed.as_ptr().addr(), address);
+        assert!(zeroed.iter().all(|&byte| byte == 0));
     }
 }

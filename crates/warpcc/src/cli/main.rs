@@ -1,5 +1,7 @@
 //! The `warpcc` program: reads the command line, and hands it to one subcommand.
 
+#![cfg_attr(all(lean_start, not(test)), no_main)]
+
 mod allocator;
 mod compare;
 mod compile;
@@ -7,12 +9,8 @@ mod console;
 mod dependencies;
 mod explain;
 mod interrupt;
-#[cfg(all(
-    target_os = "linux",
-    target_env = "gnu",
-    not(target_feature = "crt-static")
-))]
-mod linking;
+#[cfg(lean_start)]
+mod lean_start;
 mod optimize;
 mod outputs;
 mod run;
@@ -72,7 +70,6 @@ enum Command {
 }
 
 fn main() {
-    allocator::make_region();
     console::report_panics_as_our_bugs();
     let mut console = Console::default();
     let outcome = parse_command_line().and_then(|cli| dispatch(cli, &mut console));
