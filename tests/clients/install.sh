@@ -3,12 +3,14 @@
 # Usage, from the top of the checkout: install.sh dev|release FOLDER
 set -euo pipefail
 profile=$1
-folder=$2
+mkdir -p "$2"
+folder=$(cd "$2" && pwd)
 checkout=$PWD
 # The three builds share their dependencies.
 export CARGO_TARGET_DIR=$checkout/target/install
 
 # The archives name one another by version, so each is patched in where the registry would supply it.
+rm -f "$CARGO_TARGET_DIR"/package/*.crate
 cargo package --workspace --no-verify --allow-dirty --exclude-lockfile
 mkdir -p "$folder/unpacked"
 patches=()

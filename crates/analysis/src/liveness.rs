@@ -93,10 +93,6 @@ impl Liveness {
         self.live_in(block).binary_search(&value).is_ok()
     }
 
-    pub fn is_live_out(&self, value: Value, block: Block) -> bool {
-        self.live_out(block).binary_search(&value).is_ok()
-    }
-
     /// The values that are live just after `inst`, sorted by id.
     pub fn live_after(&self, func: &Function, inst: Value) -> Vec<Value> {
         let block = func.parent(inst);

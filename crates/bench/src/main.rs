@@ -1,6 +1,7 @@
 //! The benchmarks: of compile time, of the simulator, and of our kernels on a GPU.
 
 mod axes;
+mod builds;
 mod gpu;
 mod nvrtc;
 mod peers;
@@ -59,16 +60,7 @@ fn main() -> anyhow::Result<()> {
                 .concat(),
         ),
         Benchmark::Scaling { filter } => scaling::report(&warpcc, &filter),
-        Benchmark::Builds { kernel, programs } => programs.iter().try_for_each(|program| {
-            let [ours, theirs] =
-                [&warpcc, program].map(|program| process::compile(program, &[], &kernel, 200));
-            println!(
-                "{}: {:.2} times the time of the checkout's build",
-                program.display(),
-                theirs?.seconds / ours?.seconds
-            );
-            Ok(())
-        }),
+        Benchmark::Builds { kernel, programs } => builds::report(&warpcc, &kernel, &programs),
     }
 }
 

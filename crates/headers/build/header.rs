@@ -21,9 +21,11 @@ const DISGUISE: &str = "#pragma deferred ";
 pub struct Header {
     pub name: String,
     pub text: String,
-    pub includes: Vec<String>,
+    /// The positions, among all headers, of those that this one includes.
+    pub includes: Vec<usize>,
     pub macros: Vec<String>,
     pub ndebug_macros: Vec<String>,
+    included_names: Vec<String>,
     /// The lines that define and undefine private macros, for the headers that include this one.
     private_macros: String,
 }
@@ -36,7 +38,7 @@ pub fn read_all(folder: &Path, problems: &mut String) -> io::Result<Vec<Header>>
     for header in headers.values() {
         add_with_includes(header, &headers, &mut seen, &mut order);
         for missing in header
-            .includes
+            .included_names
             .iter()
             .filter(|name| !headers.contains_key(*name))
         {
@@ -58,10 +60,15 @@ pub fn read_all(folder: &Path, problems: &mut String) -> io::Result<Vec<Header>>
         )
     };
     let texts = Vec::from_iter(order.into_iter().map(expand));
+    let names = Vec::from_iter(texts.iter().map(|(name, _)| name.clone()));
+    let position = |name: &String| names.iter().position(|known| known == name);
     let expanded = |(name, text)| {
+        let header = headers.remove(&name)?;
+        let includes = header.included_names.iter().filter_map(position).collect();
         Some(Header {
             text,
-            ..headers.remove(&name)?
+            includes,
+            ..header
         })
     };
     Ok(texts.into_iter().filter_map(expanded).collect())
@@ -94,7 +101,11 @@ fn add_with_includes<'a>(
     order: &mut Vec<&'a Header>,
 ) {
     if seen.insert(&header.name) {
-        for included in header.includes.iter().filter_map(|name| headers.get(name)) {
+        for included in header
+            .included_names
+            .iter()
+            .filter_map(|name| headers.get(name))
+        {
             add_with_includes(included, headers, seen, order);
         }
         order.push(header);
@@ -118,7 +129,7 @@ fn take_apart(name: String, source: &str) -> Header {
         let is_private = operand.starts_with(PRIVATE_PREFIX);
         match word {
             "include" => header
-                .includes
+                .included_names
                 .extend(operand.split(['<', '>', '"']).nth(1).map(String::from)),
             "define" | "undef" if is_private => {
                 header.private_macros += &format!("{line}\n");

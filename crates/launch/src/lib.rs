@@ -18,6 +18,7 @@
 mod arguments;
 mod array;
 mod backend;
+mod fault;
 mod names;
 mod npy;
 mod parser;
@@ -25,18 +26,21 @@ mod profile;
 mod script;
 mod session;
 mod simulation;
+mod sources;
 mod trace;
 
 use std::path::PathBuf;
 
 pub use array::{Array, Element, Mismatch, Number, Tolerance};
 pub use backend::{Backend, Simulator};
+pub use fault::describe_fault;
 pub use names::demangle_quoted;
 pub use profile::Profile;
 pub use script::Script;
 pub use session::Session;
 pub use simulation::{Buffers, Simulation, first_difference, simulate};
-pub use trace::{SourceLines, Subject, Tracer};
+pub use sources::SourceLines;
+pub use trace::{Subject, Tracer};
 
 /// Why launches could not be read or run.
 #[derive(Debug, thiserror::Error)]

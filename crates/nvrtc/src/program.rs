@@ -10,28 +10,41 @@ use warpcc::{Arch, Dialect, Options, Source};
 const IGNORED: &[&str] = &[
     "builtin-initializer-list",
     "builtin-move-forward",
-    "brief-diagnostics",
-    "brief-diag",
-    "create-pch",
     "device-float128",
     "device-int128",
-    "diag-error",
-    "dopt",
+    "err-no",
+    "modify-stack-limit",
+    "no-err-no",
+    "version-ident",
+    "dQ",
     "instantiate-templates-in-pch",
     "minimal",
     "no-cache",
     "no-source-include",
-    "Ofast-compile",
-    "Ofc",
     "pch",
-    "pch-dir",
     "pch-messages",
     "pch-verbose",
-    "use-pch",
-    "time",
-    "fdevice-time-trace",
     "extensible-whole-program",
     "ewp",
+];
+
+/// The same, for those whose value may also be the next word.
+const IGNORED_WITH_VALUE: &[&str] = &[
+    "brief-diagnostics",
+    "brief-diag",
+    "create-pch",
+    "diag-error",
+    "dopt",
+    "fdevice-time-trace",
+    "jtd",
+    "jump-table-density",
+    "Ofast-compile",
+    "Ofc",
+    "opt-info",
+    "optimization-info",
+    "pch-dir",
+    "time",
+    "use-pch",
 ];
 
 #[derive(Default)]
@@ -149,6 +162,14 @@ fn read_options(words: &[String]) -> Result<(Flags, Vec<String>), String> {
             .map_or((word, None), |(flag, value)| (flag, Some(value.trim())));
         match flag.trim_start_matches('-') {
             name if flag.starts_with('-') && IGNORED.contains(&name) => {}
+            name if flag.starts_with('-') && IGNORED_WITH_VALUE.contains(&name) => {
+                _ = value.or_else(|| words.next())
+            }
+            "dlink-time-opt" | "dlto" | "gen-opt-lto" | "optix-ir" => {
+                return Err(format!(
+                    "unsupported: `{flag}`; warpcc makes only PTX and cubins"
+                ));
+            }
             "Xptxas" | "ptxas-options" => for_ptxas.extend(
                 value
                     .or_else(|| words.next())
@@ -187,6 +208,8 @@ mod tests {
             "-Xptxas",
             "-O1,-v",
             "-dc",
+            "--dopt",
+            "on",
             "--std c++14",
         ];
         let (flags, for_ptxas) = read_options(&words.map(str::to_owned)).unwrap();
@@ -202,5 +225,40 @@ mod tests {
         );
         assert_eq!(for_ptxas, ["-O1", "-v"]);
         assert!(read_options(&["--no-such-option".to_owned()]).is_err());
+    }
+
+    fn ptx_of(source: &str, option: &str) -> String {
+        let mut program = Program {
+            name: "k.cu".into(),
+            source: source.into(),
+            ..Program::default()
+        };
+        let status = program.compile(&[option.to_owned()]);
+        assert_eq!(status, Ok(()), "{:?}", program.log);
+        program.compiled.unwrap().ptx.into_string().unwrap()
+    }
+
+    #[test]
+    fn a_variable_with_no_qualifier_can_be_the_devices() {
+        let ptx = ptx_of(
+            "int calls = 7; __global__ void k() { ++calls; }",
+            "-default-device",
+        );
+        assert!(
+            ptx.contains(".global .align 4 .b8 calls[4] = {7};"),
+            "{ptx}"
+        );
+    }
+
+    #[test]
+    fn the_macros_of_the_c_library_come_only_with_their_headers() {
+        let source = "#ifndef M_PI
+            #define M_PI 3.0f
+            #endif
+            constexpr int INT_MAX = 5;
+            static_assert(M_PI + INT_MAX == 8);
+            #include <cuda/std/climits>
+            __global__ void k(int* x) { *x = INT_MAX; }";
+        assert!(ptx_of(source, "").contains("2147483647"));
     }
 }

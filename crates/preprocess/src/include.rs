@@ -16,7 +16,7 @@ use crate::macros::Macro;
 use crate::preprocessor::{END, Preprocessor};
 use crate::print::spell;
 use crate::well_known::{is_system_folder, is_well_known};
-use crate::{LibraryInclude, MissingHeader, Token, TokenKind};
+use crate::{LibraryHeader, LibraryInclude, MissingHeader, Token, TokenKind};
 
 const MAX_INCLUDE_DEPTH: usize = 200;
 /// How many tokens all included files may hold, counting each inclusion.
@@ -37,6 +37,8 @@ pub(crate) struct IncludedFiles {
     /// The files that said `#pragma once`, by their length.
     read_once: FxHashMap<usize, Vec<FileId>>,
     library_headers: FxHashSet<usize>,
+    /// Those of them whose macros the source has yet to ask for.
+    withheld: FxHashSet<usize>,
     token_count: usize,
 }
 
@@ -92,13 +94,15 @@ impl Preprocessor<'_> {
 
     /// Records a built-in header and defines its macros. Returns whether there is such a header.
     pub fn include_library_header(&mut self, name: &str) -> bool {
-        let Some(header) = self.library.find(name) else {
-            return false;
-        };
+        let header = self.library.find(name);
+        header.map(|header| self.include_built_in(header)).is_some()
+    }
+
+    fn include_built_in(&mut self, header: LibraryHeader) {
         let is_new = self.included.library_headers.insert(header.id);
         if is_new {
-            for included in header.includes {
-                self.include_library_header(included);
+            for &included in header.includes {
+                self.include_built_in(self.library.header(included));
             }
             let position = self.output.tokens.len();
             self.output.library_includes.push(LibraryInclude {
@@ -106,13 +110,28 @@ impl Preprocessor<'_> {
                 position,
             });
         }
-        if is_new || !header.ndebug_macros.is_empty() {
+        let was_withheld = self.included.withheld.remove(&header.id);
+        if is_new || was_withheld || !header.ndebug_macros.is_empty() {
             self.define_library_macros(header.macros);
             if self.macros.is_defined(sym::NDEBUG) {
                 self.define_library_macros(header.ndebug_macros);
             }
         }
-        true
+    }
+
+    /// NVRTC has no C library, so its sources define `INFINITY`, `M_PI` and `INT_MAX` themselves.
+    /// Our own headers keep these macros, and a source gets them by an `#include`.
+    pub fn withhold_c_macros(&mut self) {
+        for name in ["limits.h", "math.h", "stdio.h", "stdlib.h"] {
+            let Some(header) = self.library.find(name) else {
+                continue;
+            };
+            self.included.withheld.insert(header.id);
+            for text in header.macros {
+                let name = text.split([' ', '(']).next().unwrap_or(text);
+                self.macros.undefine(self.session.names.intern(name));
+            }
+        }
     }
 
     fn define_library_macros(&mut self, macros: &[&'static str]) {

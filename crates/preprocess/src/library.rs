@@ -13,6 +13,9 @@ pub trait Library {
     /// The header that `#include <name>` means, if it is one of ours.
     fn find(&self, name: &str) -> Option<LibraryHeader>;
 
+    /// The header with this [`LibraryHeader::id`].
+    fn header(&self, id: usize) -> LibraryHeader;
+
     /// The headers that every file includes without saying so.
     fn prelude(&self, dialect: Dialect) -> &'static [&'static str];
 
@@ -27,8 +30,8 @@ pub trait Library {
 pub struct LibraryHeader {
     /// A small number that identifies the header to its library.
     pub id: usize,
-    /// The names of the headers that this one includes.
-    pub includes: &'static [&'static str],
+    /// The ids of the headers that this one includes.
+    pub includes: &'static [usize],
     /// Each macro as the text that follows `#define`. A body is read when it is first used.
     pub macros: &'static [&'static str],
     /// What replaces some of `macros` if `NDEBUG` is defined. A header that has any, as
@@ -43,6 +46,10 @@ pub struct NoLibrary;
 impl Library for NoLibrary {
     fn find(&self, _name: &str) -> Option<LibraryHeader> {
         None
+    }
+
+    fn header(&self, id: usize) -> LibraryHeader {
+        unreachable!("no header has the id {id}")
     }
 
     fn prelude(&self, _dialect: Dialect) -> &'static [&'static str] {

@@ -11,7 +11,7 @@ use crate::include::IncludedFiles;
 use crate::lexer::{UNCLOSED_COMMENT, operator_named, tokenize};
 use crate::macros::{Macro, MacroTable};
 use crate::token::flag;
-use crate::{Library, Options, Preprocessed, Token, TokenKind};
+use crate::{Dialect, Library, Options, Preprocessed, Token, TokenKind};
 
 pub(crate) struct Preprocessor<'a> {
     pub session: &'a mut Session,
@@ -76,6 +76,13 @@ impl<'a> Preprocessor<'a> {
         self.predefine_macros();
         self.output.library_expander.macros = self.macros.clone();
         self.include_prelude();
+        if self
+            .options
+            .platform
+            .is_some_and(|it| it.dialect == Dialect::Nvrtc)
+        {
+            self.withhold_c_macros();
+        }
         self.apply_macro_options();
         // Only `assert` changes the second time, and only under `-DNDEBUG`.
         self.include_prelude();

@@ -10,12 +10,16 @@ struct OneHeader;
 
 impl Library for OneHeader {
     fn find(&self, name: &str) -> Option<LibraryHeader> {
-        (name == "ours.h").then_some(LibraryHeader {
+        (name == "ours.h").then(|| self.header(7))
+    }
+
+    fn header(&self, id: usize) -> LibraryHeader {
+        LibraryHeader {
             ndebug_macros: &[],
-            id: 7,
+            id,
             includes: &[],
             macros: &["TWICE(x) (2 * x)"],
-        })
+        }
     }
 
     fn prelude(&self, _dialect: Dialect) -> &'static [&'static str] {

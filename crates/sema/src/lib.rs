@@ -47,7 +47,7 @@ pub struct Options {
     pub cuda_arch: u32,
     /// Expressions such as `kernel<float, 256>` that name what else to instantiate.
     pub instantiate: Vec<String>,
-    /// Functions with no qualifier are device functions.
+    /// Functions and variables with no qualifier are the device's.
     pub default_device: bool,
     /// Other files may define what this one only declares.
     pub relocatable: bool,

@@ -121,7 +121,7 @@ impl Sema<'_> {
         let is_in = |id: usize| {
             index.headers[id]
                 .includes
-                .contains(&index.headers[usize::from(entry.header)].name)
+                .contains(&usize::from(entry.header))
         };
         // A private header is reached through a public one, which comes later.
         let mut candidates = (usize::from(entry.header)..index.headers.len())

@@ -5,7 +5,7 @@ use warpcc_ptx::{Function, FunctionKind, Initializer, Item, Module, Space, Type,
 use warpcc_sim_decode::{Program, Symbols, address, decode};
 
 use crate::grid::{Grid, Kernel};
-use crate::memory::Region;
+use crate::region::Region;
 use crate::{Error, Launch, Observer, Options, Report, Texture};
 
 /// The most that a variable may hold, which keeps it well inside its region.

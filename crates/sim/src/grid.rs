@@ -12,7 +12,7 @@ use warpcc_sim_decode::{Program, Site, address};
 use crate::device::DeviceState;
 use crate::execute::barrier::Barrier;
 use crate::machine::{Machine, Turn};
-use crate::memory::Region;
+use crate::region::Region;
 use crate::warp::{State, Warp};
 use crate::{Counts, Fault, FaultKind, Launch, Observer, Options, Place, Report, ThreadId};
 

@@ -30,6 +30,7 @@ mod memory;
 mod observe;
 mod profile;
 mod race;
+mod region;
 mod registers;
 mod scalar;
 mod unset;

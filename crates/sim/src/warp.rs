@@ -7,7 +7,7 @@ use crate::execute::asynchronous::CopyQueue;
 use crate::execute::call::{Frame, STACK_LIMIT};
 use crate::execute::collective::Exchange;
 use crate::grid::{Kernel, unflatten};
-use crate::memory::Region;
+use crate::region::Region;
 use crate::registers::{Registers, lanes_of};
 
 /// Threads of one warp that are at the same operation, inside the same calls.

@@ -31,7 +31,8 @@ pub struct Header {
     pub name: &'static str,
     /// Its declarations, with private macros expanded and no `#include` or `#define` left.
     pub text: &'static str,
-    pub includes: &'static [&'static str],
+    /// The ids of the headers that this one includes.
+    pub includes: &'static [usize],
     pub macros: &'static [&'static str],
     pub ndebug_macros: &'static [&'static str],
 }
@@ -97,19 +98,22 @@ impl Library for Index {
     fn find(&self, name: &str) -> Option<LibraryHeader> {
         let by_name = self.headers_by_name;
         let found = by_name.binary_search_by_key(&name, |&id| self.headers[usize::from(id)].name);
-        let id = usize::from(by_name[found.ok()?]);
+        Some(self.header(usize::from(by_name[found.ok()?])))
+    }
+
+    fn header(&self, id: usize) -> LibraryHeader {
         let Header {
             includes,
             macros,
             ndebug_macros,
             ..
         } = self.headers[id];
-        Some(LibraryHeader {
+        LibraryHeader {
             id,
             includes,
             macros,
             ndebug_macros,
-        })
+        }
     }
 
     fn prelude(&self, _dialect: Dialect) -> &'static [&'static str] {

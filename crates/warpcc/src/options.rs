@@ -47,7 +47,7 @@ pub struct Options {
     pub relocatable: bool,
     /// `--keep-device-functions`
     pub keep_device_functions: bool,
-    /// `-default-device`: functions with no qualifier are device functions.
+    /// `-default-device`: functions and variables with no qualifier are the device's.
     pub default_device: bool,
     /// `--ptx-version`; by default, the lowest that the code allows.
     pub ptx_version: Option<PtxVersion>,

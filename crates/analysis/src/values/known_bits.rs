@@ -111,10 +111,6 @@ impl KnownBits {
         self.not().is_non_negative()
     }
 
-    pub fn is_non_zero(self) -> bool {
-        self.ones != 0
-    }
-
     /// Whether no bit can be set in both, so that adding them is the same as `or`.
     pub fn is_disjoint_from(self, other: KnownBits) -> bool {
         self.unsigned_max() & other.unsigned_max() == 0

@@ -65,13 +65,6 @@ impl SsaUpdater {
         func.set_use(usage, value);
     }
 
-    /// Rewrites every present use of `value`.
-    pub fn rewrite_uses(&mut self, func: &mut Function, value: Value) {
-        for usage in SmallVec::<[Use; 8]>::from_slice(func.uses(value)) {
-            self.rewrite_use(func, usage);
-        }
-    }
-
     pub fn value_at_end(&mut self, func: &mut Function, block: Block) -> Value {
         match self.at_end.get(&block) {
             Some(&value) => value,

@@ -471,16 +471,6 @@ impl Sema<'_> {
         }
     }
 
-    /// Instantiates `ty` if it is an instance of a class template. Tells whether it is complete.
-    pub fn try_complete(&mut self, ty: Type) -> bool {
-        self.types()
-            .class(self.types().innermost_element(ty))
-            .is_none_or(|class| {
-                self.complete_class(class, Span::NONE);
-                self.program[class].is_complete && self.classes[class].failure.is_none()
-            })
-    }
-
     /// The template and arguments of a class type that is an instance.
     pub(crate) fn instance_of(&self, ty: Type) -> Option<&Instance> {
         self.program[self.types().class(ty)?].instance.as_ref()

@@ -240,7 +240,13 @@ impl Sema<'_> {
         if modifiers.is_constexpr {
             ty = self.types().qualified(ty, Qualifiers::CONST);
         }
-        let usual_storage = if self.is_in_block() && !self.cx.is_host && !modifiers.is_extern {
+        // A constant needs no home on the device, which gets a copy if it needs one.
+        let is_on_device = if self.is_in_block() && !modifiers.is_extern {
+            !self.cx.is_host
+        } else {
+            self.options.default_device && !ty.is_const()
+        };
+        let usual_storage = if is_on_device {
             Storage::Device
         } else {
             Storage::Host

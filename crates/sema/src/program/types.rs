@@ -260,14 +260,6 @@ pub struct DataModel {
 }
 
 impl DataModel {
-    /// Linux on x86-64.
-    pub const LP64: Self = Self {
-        long_bits: 64,
-        wchar_bits: 32,
-        char_is_signed: true,
-        wchar_is_signed: true,
-    };
-
     /// How many bits an integer takes in memory; 8 for `bool`.
     pub fn bits(self, kind: IntKind) -> u32 {
         use IntKind::*;

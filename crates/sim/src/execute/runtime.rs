@@ -7,7 +7,8 @@ use warpcc_sim_decode::{Call, Callee, Order, address};
 use crate::FaultKind;
 use crate::fault::{Outcome, stop};
 use crate::machine::Machine;
-use crate::memory::{Pointer, Region};
+use crate::memory::Pointer;
+use crate::region::Region;
 use crate::unset::Word;
 
 /// The default size of CUDA's device heap. Past it, `malloc` returns null.

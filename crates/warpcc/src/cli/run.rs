@@ -8,9 +8,9 @@ use std::path::PathBuf;
 use warpcc::{Diagnostic, Source, flags::Flags};
 use warpcc_launch::{
     Array, Profile, Script, Session, Simulator, SourceLines, Subject, Tolerance, Tracer,
-    demangle_quoted,
+    demangle_quoted, describe_fault,
 };
-use warpcc_sim::{Bias, Fault, FaultKind, Place};
+use warpcc_sim::{Bias, FaultKind, Report};
 use warpcc_toolkit::Gpu;
 
 /// The compute capability that the simulator stands for, unless `-arch` says otherwise.
@@ -240,7 +240,10 @@ impl Arguments {
         }
         let mut results = match outcome {
             Err(warpcc_launch::Error::Simulator(warpcc_sim::Error::Fault(fault))) => {
-                console::say(render(&fault, &mut sources));
+                console::say(describe_fault(&fault, &mut sources));
+                if matches!(fault.kind, FaultKind::StepLimit(_)) {
+                    console::say("note: if the kernel is only slow, raise --step-limit\n");
+                }
                 return Err(Reported.into());
             }
             Ok(_) if found_no_subject => {
@@ -250,28 +253,35 @@ impl Arguments {
                 outcome.map_err(|error| anyhow::anyhow!(demangle_quoted(&error.to_string())))??
             }
         };
+        self.add_profiles(&reports, &mut sources, &mut results.text);
+        results.show(console)
+    }
+
+    /// A table follows the buffers; JSON takes their place.
+    fn add_profiles(
+        &self,
+        reports: &[(String, Report)],
+        sources: &mut SourceLines,
+        text: &mut String,
+    ) {
         let profiles: Vec<_> = reports
             .iter()
-            .map(|(kernel, report)| Profile::new(kernel, report, &sources))
+            .map(|(kernel, report)| Profile::new(kernel, report, sources))
             .collect();
         match self.profile {
             Some(ProfileFormat::Json) => {
-                results.text = format!(
-                    "{:#}\n",
+                let all: serde_json::Value = profiles.iter().map(Profile::json).collect();
+                *text = format!("{all:#}\n");
+            }
+            Some(ProfileFormat::Table) => {
+                text.extend(
                     profiles
                         .iter()
-                        .map(Profile::json)
-                        .collect::<serde_json::Value>()
-                )
+                        .map(|profile| format!("\n{}", profile.table(sources))),
+                );
             }
-            Some(ProfileFormat::Table) => results.text.extend(
-                profiles
-                    .iter()
-                    .map(|profile| format!("\n{}", profile.table(&mut sources))),
-            ),
             None => {}
         }
-        results.show(console)
     }
 
     /// Does what `--print`, `--save` and `--expect` ask.
@@ -315,41 +325,4 @@ impl Arguments {
         }
         Ok(results)
     }
-}
-
-/// A fault in the form of a diagnostic, with the lines that it mentions.
-fn render(fault: &Fault, sources: &mut SourceLines) -> String {
-    let (file, line) = sources.file_and_line(&fault.place);
-    let mut text = format!(
-        "{file}:{line}: error: {} {}\n",
-        fault.thread,
-        demangle_quoted(&fault.kind.to_string())
-    );
-    let related = match &fault.kind {
-        FaultKind::Race { other_place, .. } | FaultKind::Barrier { other_place, .. } => {
-            Some(other_place)
-        }
-        FaultKind::Unset { used_at, .. } => Some(used_at),
-        _ => None,
-    };
-    let mut quote = |place: &Place| {
-        let (file, line) = sources.file_and_line(place);
-        text += &format!(
-            "{:>4} | {}\n",
-            sources.label(&file, line),
-            sources.text(&file, line)
-        );
-        if place.source.is_some() {
-            text += &format!("     |     {}\n", place.instruction);
-        }
-    };
-    quote(&fault.place);
-    related
-        .into_iter()
-        .filter(|&place| *place != fault.place)
-        .for_each(quote);
-    if matches!(fault.kind, FaultKind::StepLimit(_)) {
-        text += "note: if the kernel is only slow, raise --step-limit\n";
-    }
-    text
 }
