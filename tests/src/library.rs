@@ -43,6 +43,14 @@ fn a_missing_instruction_names_the_lowest_target() {
     let error = warpcc::compile(Source::new("main.cu", text), &Options::default()).unwrap_err();
     assert_holds(&error.to_string(), "main.cu:1:34");
     assert_holds(&error.to_string(), "needs -arch=sm_80 or newer");
+
+    let text = "__global__ void k(float* x, bool* found) { *x = tex2D<float>(1, 0, 0, found); }";
+    let options = Options {
+        arch: "sm_52".parse().unwrap(),
+        ..Options::default()
+    };
+    let error = warpcc::compile(Source::new("main.cu", text), &options).unwrap_err();
+    assert_holds(&error.to_string(), "needs -arch=sm_60 or newer");
 }
 
 fn diagnostics_are_typed() {

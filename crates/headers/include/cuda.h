@@ -14,7 +14,7 @@ typedef unsigned long long CUsurfObject;
 typedef struct CUctx_st* CUcontext;
 typedef struct CUstream_st* CUstream;
 
-struct alignas(64) CUtensorMap_st {
+struct alignas(128) CUtensorMap_st {
     cuuint64_t opaque[16];
 };
 typedef CUtensorMap_st CUtensorMap;

@@ -14,6 +14,9 @@ impl Selector<'_> {
     pub fn inline_asm(&mut self, inst: Value, id: AsmId) -> Selected {
         let source = self.func.asm(id);
         asm::check_operand_numbers(source)?;
+        if source.constraints.iter().any(|it| it.ends_with('q')) {
+            self.require_arch(70, "a 128-bit operand")?;
+        }
         let versions = asm::versions(&source.text);
         self.require(match self.context.options.ptx_version {
             Some(_) => versions.needed,

@@ -4,3 +4,4 @@
 #include <warpcc/cub/reduce.h>
 #include <warpcc/cub/scan.h>
 #include <warpcc/cub/sort.h>
+#include <warpcc/cub/thread.h>

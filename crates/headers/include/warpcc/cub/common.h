@@ -16,6 +16,8 @@ enum BlockScanAlgorithm { BLOCK_SCAN_RAKING, BLOCK_SCAN_RAKING_MEMOIZE, BLOCK_SC
 
 struct NullType {};
 
+int RowMajorTid(int x, int y, int z) { return ((z > 1 ? threadIdx.z * y : 0) + (y > 1 ? threadIdx.y : 0)) * x + threadIdx.x; }
+
 typedef cuda::std::plus<void> Sum;
 typedef cuda::minimum<void> Min;
 typedef cuda::maximum<void> Max;
@@ -75,7 +77,7 @@ template <class T, int count> struct raw_array {
 template <int x, int y, int z> struct block_shape {
     static constexpr int threads = x * y * z, warps = (threads + 31) / 32;
 
-    static int rank() { return ((z > 1 ? threadIdx.z * y : 0) + (y > 1 ? threadIdx.y : 0)) * x + threadIdx.x; }
+    static int rank() { return cub::RowMajorTid(x, y, z); }
     static int warp() { return (unsigned)rank() / 32; }
     static int lanes() { return threads % 32 != 0 && warp() == warps - 1 ? threads % 32 : 32; }
     static unsigned mask() { return 0xffffffffu >> (32 - lanes()); }

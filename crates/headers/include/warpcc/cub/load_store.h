@@ -3,7 +3,7 @@
 // Blocked, each thread holds consecutive items; striped, neighbouring threads do. The transposing
 // algorithms touch memory in stripes, which coalesces, and rearrange through shared memory.
 #pragma once
-#include <warpcc/cub/common.h>
+#include <warpcc/cub/thread.h>
 
 namespace __warpcc {
 // The places in a tile of one thread's items, of which those from `valid` on are left alone.

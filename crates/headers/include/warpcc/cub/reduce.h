@@ -2,7 +2,7 @@
 //
 // Values are combined in order, so the operation need not commute.
 #pragma once
-#include <warpcc/cub/common.h>
+#include <warpcc/cub/thread.h>
 
 namespace __warpcc {
 // With `whole`, all `size` lanes have a value, and a lane that reads past them spoils only itself.
@@ -59,7 +59,7 @@ template <class T, int x, BlockReduceAlgorithm = BLOCK_REDUCE_WARP_REDUCTIONS, i
 
     template <bool whole, class Operation> T reduce(T value, Operation& operation, int valid) {
         value = __warpcc::reduce_to_first<32, 32, whole>(Block::mask(), value, operation, min(valid - 32 * Block::warp(), 32));
-        if (__warpcc::lane() == 0) storage.totals[Block::warp()] = value;
+        if (Block::warps > 1 && __warpcc::lane() == 0) storage.totals[Block::warp()] = value;
         __syncthreads();
         if (Block::rank() == 0) {
 #pragma unroll
@@ -83,10 +83,7 @@ public:
         return reduce<false>(value, operation, min(valid, Block::threads));
     }
     template <int count, class Operation> T Reduce(T (&values)[count], Operation operation) {
-        T value = values[0];
-#pragma unroll
-        for (int i = 1; i < count; ++i) value = operation(value, values[i]);
-        return Reduce(value, operation);
+        return Reduce(T(ThreadReduce(values, operation)), operation);
     }
 
     T Sum(T value) { return Reduce(value, cub::Sum()); }

@@ -43,6 +43,9 @@ template <class Texel, class Word> Texel make_texel(Word r, Word g, Word b, Word
                  : "l"(texture), __VA_ARGS__);                                                   \
     *is_resident = has_memory != 0;
 
+#define WARPCC_NEEDS_PLAIN
+#define WARPCC_NEEDS_SPARSE WARPCC_SINCE(600)
+
 #define WARPCC_FETCH_AS(kind, Word, ...) \
     Word r, g, b, a;                     \
     WARPCC_FETCH_##kind(__VA_ARGS__)     \
@@ -60,12 +63,12 @@ template <class Texel, class Word> Texel make_texel(Word r, Word g, Word b, Word
     }
 
 // Each fetch either returns the texel or stores it through a first parameter.
-#define WARPCC_TEXTURE_OF(kind, name, parameters, arguments, ...)                                 \
-    template <class T> T name(cudaTextureObject_t texture, WARPCC_LIST parameters) {              \
-        WARPCC_FETCH(kind, __VA_ARGS__)                                                           \
-    }                                                                                             \
-    template <class T> void name(T* texel, cudaTextureObject_t texture, WARPCC_LIST parameters) { \
-        *texel = name<T>(texture, WARPCC_LIST arguments);                                         \
+#define WARPCC_TEXTURE_OF(kind, name, parameters, arguments, ...)                                        \
+    template <class T> WARPCC_NEEDS_##kind T name(cudaTextureObject_t texture, WARPCC_LIST parameters) { \
+        WARPCC_FETCH(kind, __VA_ARGS__)                                                                  \
+    }                                                                                                    \
+    template <class T> void name(T* texel, cudaTextureObject_t texture, WARPCC_LIST parameters) {        \
+        *texel = name<T>(texture, WARPCC_LIST arguments);                                                \
     }
 
 #define WARPCC_TEXTURE(...) WARPCC_TEXTURE_OF(PLAIN, __VA_ARGS__)
@@ -127,21 +130,21 @@ WARPCC_TEXTURE(texCubemapLayeredGrad, (float x, float y, float z, int layer, flo
                "r"(layer), "f"(x), "f"(y), "f"(z), "f"(dx.x), "f"(dx.y), "f"(dx.z), "f"(dy.x), "f"(dy.y), "f"(dy.z))
 
 // One channel of each of the four texels that bilinear filtering would blend.
-#define WARPCC_GATHER(kind, parameters, arguments)                                                           \
-    template <class T> T tex2Dgather(cudaTextureObject_t texture, WARPCC_LIST parameters, int channel = 0) { \
-        if (channel == 0) {                                                                                  \
-            WARPCC_FETCH(kind, "tld4.r.2d", "f32", "[%5, {%6, %7}]", "f"(x), "f"(y))                         \
-        } else if (channel == 1) {                                                                           \
-            WARPCC_FETCH(kind, "tld4.g.2d", "f32", "[%5, {%6, %7}]", "f"(x), "f"(y))                         \
-        } else if (channel == 2) {                                                                           \
-            WARPCC_FETCH(kind, "tld4.b.2d", "f32", "[%5, {%6, %7}]", "f"(x), "f"(y))                         \
-        } else {                                                                                             \
-            WARPCC_FETCH(kind, "tld4.a.2d", "f32", "[%5, {%6, %7}]", "f"(x), "f"(y))                         \
-        }                                                                                                    \
-    }                                                                                                        \
-    template <class T>                                                                                       \
-    void tex2Dgather(T* texels, cudaTextureObject_t texture, WARPCC_LIST parameters, int channel = 0) {      \
-        *texels = tex2Dgather<T>(texture, WARPCC_LIST arguments, channel);                                   \
+#define WARPCC_GATHER(kind, parameters, arguments)                                                                               \
+    template <class T> WARPCC_NEEDS_##kind T tex2Dgather(cudaTextureObject_t texture, WARPCC_LIST parameters, int channel = 0) { \
+        if (channel == 0) {                                                                                                      \
+            WARPCC_FETCH(kind, "tld4.r.2d", "f32", "[%5, {%6, %7}]", "f"(x), "f"(y))                                             \
+        } else if (channel == 1) {                                                                                               \
+            WARPCC_FETCH(kind, "tld4.g.2d", "f32", "[%5, {%6, %7}]", "f"(x), "f"(y))                                             \
+        } else if (channel == 2) {                                                                                               \
+            WARPCC_FETCH(kind, "tld4.b.2d", "f32", "[%5, {%6, %7}]", "f"(x), "f"(y))                                             \
+        } else {                                                                                                                 \
+            WARPCC_FETCH(kind, "tld4.a.2d", "f32", "[%5, {%6, %7}]", "f"(x), "f"(y))                                             \
+        }                                                                                                                        \
+    }                                                                                                                            \
+    template <class T>                                                                                                           \
+    void tex2Dgather(T* texels, cudaTextureObject_t texture, WARPCC_LIST parameters, int channel = 0) {                          \
+        *texels = tex2Dgather<T>(texture, WARPCC_LIST arguments, channel);                                                       \
     }
 
 WARPCC_GATHER(PLAIN, (float x, float y), (x, y))
