@@ -15,6 +15,7 @@ pub mod gpu_rules;
 mod listing;
 mod liveness;
 mod memory;
+mod sparse_table;
 mod values;
 
 pub use cache::{Analyses, Analysis, CacheCounts, Changed, Printable};

@@ -159,20 +159,18 @@ pub struct RegisterPressure {
 
 impl RegisterPressure {
     pub fn new(func: &Function, symbols: &Symbols) -> RegisterPressure {
-        let mut registers: SecondaryMap<Value, u32> =
-            SecondaryMap::with_capacity(func.value_capacity());
+        let mut registers: SecondaryMap<Value, u32> = func.value_table();
         for value in func.params().iter().copied().chain(func.all_insts()) {
             registers[value] = registers_of(func, symbols, value);
         }
         let mut pressure = RegisterPressure {
-            after: SecondaryMap::with_capacity(func.value_capacity()),
+            after: func.value_table(),
             in_block: SecondaryMap::new(),
             peak_point: func.terminator(func.entry()),
             liveness: Liveness::of_some(func, |value| registers[value] > 0, MAX_REGISTERS),
         };
         // A value is live while this holds the block that is being walked.
-        let mut live_in_walk: SecondaryMap<Value, Option<Block>> =
-            SecondaryMap::with_capacity(func.value_capacity());
+        let mut live_in_walk: SecondaryMap<Value, Option<Block>> = func.value_table();
         for block in func.blocks() {
             let mut total = 0;
             for &value in pressure.liveness.live_out(block) {

@@ -31,7 +31,8 @@ pub fn decode_source(bytes: &[u8]) -> String {
 #[derive(Default)]
 pub(crate) struct IncludedFiles {
     by_path: FxHashMap<PathBuf, FileId>,
-    tokens: FxHashMap<FileId, Rc<Vec<Token>>>,
+    /// Each file that has been entered. Only one that is entered again is worth keeping tokens for.
+    tokens: FxHashMap<FileId, Option<Rc<Vec<Token>>>>,
     /// For a file wrapped in `#ifndef X`, the `X`: while it is defined the file adds nothing.
     guards: FxHashMap<FileId, Symbol>,
     /// The files that said `#pragma once`, by their length.
@@ -149,7 +150,8 @@ impl Preprocessor<'_> {
         if self.has_stopped {
             return;
         }
-        let tokens = self.included.tokens.entry(id).or_insert_with(|| {
+        let kept = self.included.tokens.get(&id);
+        let tokens = kept.cloned().flatten().unwrap_or_else(|| {
             let file = self.session.sources.file(id);
             Rc::new(tokenize(
                 &mut self.session.names,
@@ -158,7 +160,8 @@ impl Preprocessor<'_> {
                 self.options.standard,
             ))
         });
-        let tokens = Rc::clone(tokens);
+        let to_keep = kept.map(|_| Rc::clone(&tokens));
+        self.included.tokens.insert(id, to_keep);
         self.included.token_count += tokens.len();
         self.open(id, tokens, next_include_dir);
     }

@@ -47,6 +47,9 @@ pub(crate) struct OpenFile {
     pub next_include_dir: usize,
 }
 
+/// Room that is never used costs nothing, while growing copies all that is there.
+const USUAL_TOKENS: usize = 1 << 15;
+
 pub(crate) const END: Token = Token::new(TokenKind::EndOfFile, Symbol::EMPTY, Span::NONE);
 
 impl<'a> Preprocessor<'a> {
@@ -73,6 +76,7 @@ impl<'a> Preprocessor<'a> {
 
     pub fn run(mut self, main: FileId) -> Preprocessed {
         self.macros.reserve_for_a_whole_file();
+        self.output.tokens.reserve(USUAL_TOKENS);
         self.predefine_macros();
         self.output.library_expander.macros = self.macros.clone();
         self.include_prelude();

@@ -56,6 +56,7 @@ pub(crate) struct Origins {
 impl Origins {
     pub fn new(func: &Function, symbols: &Symbols) -> Origins {
         let mut origins = Origins {
+            origins: func.value_table(),
             value_count: func.value_capacity(),
             public: OUTSIDE | DYNAMIC_SHARED,
             ..Origins::default()

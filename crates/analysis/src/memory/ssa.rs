@@ -180,8 +180,8 @@ impl Analysis for MemorySsa {
     fn compute(func: &Function, symbols: &Symbols, analyses: &mut Analyses) -> Self {
         let dominators = analyses.dominators(func);
         let mut ssa = MemorySsa {
-            before: SecondaryMap::with_capacity(func.value_capacity()),
-            at_end: SecondaryMap::with_capacity(func.block_capacity()),
+            before: func.value_table(),
+            at_end: func.block_table(),
             phis: EntitySet::new(),
             dominators: dominators.clone(),
         };

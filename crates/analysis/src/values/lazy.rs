@@ -16,7 +16,7 @@ use super::conditions::implied_comparison;
 use super::facts::{Bound, Fact, Facts};
 use super::{Range, register_range};
 use crate::gpu_rules::shape_of_object;
-use crate::{Analyses, Analysis, Changed, Listing};
+use crate::{Analyses, Analysis, Changed, Listing, sparse_table::SparseTable};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use warpcc_ir::{
@@ -87,7 +87,7 @@ pub struct LazyValues<'module> {
     symbols: &'module Symbols,
     dominators: Arc<DominatorTree>,
     facts: Facts,
-    definitions: FxHashMap<Value, Definition>,
+    definitions: SparseTable<Definition>,
     /// Ranges under the facts of a region, with the depth that each was worked out to.
     in_regions: FxHashMap<(Value, Block), (Range, u32)>,
     nesting: u32,
@@ -106,10 +106,7 @@ impl Analyses {
             symbols,
             dominators,
             facts,
-            definitions: FxHashMap::with_capacity_and_hasher(
-                func.instruction_count(),
-                Default::default(),
-            ),
+            definitions: SparseTable::for_function(func),
             in_regions: FxHashMap::default(),
             nesting: 0,
             budget: 0,
@@ -279,7 +276,7 @@ impl LazyValues<'_> {
             Some(_) => return Definition::plain(Range::full(width)),
             None => {}
         }
-        if let Some(&known) = self.definitions.get(&value) {
+        if let Some(&known) = self.definitions.get(value) {
             return known;
         }
         let is_mentioned = self.facts.mention(self.facts.canonical(func, value));
@@ -309,7 +306,7 @@ impl LazyValues<'_> {
     fn inputs_depend_on_point(&self, func: &Function, value: Value) -> bool {
         let depends = |input: &Value| {
             self.definitions
-                .get(input)
+                .get(*input)
                 .is_some_and(|input| input.depends_on_point())
         };
         match func.view(value) {
@@ -412,9 +409,9 @@ impl LazyValues<'_> {
             .of_counter(func, phi)
             .unwrap_or(Range::full(func.ty(phi).bits()));
         // The inputs that come round the loop are computed from the phi, and may rely on the bound.
-        self.definitions
-            .entry(phi)
-            .and_modify(|definition| definition.range = bound);
+        if let Some(definition) = self.definitions.get_mut(phi) {
+            definition.range = bound;
+        }
         let mut union = Range::empty(bound.width());
         for (from, input) in func.phi_inputs(phi) {
             if self.dominators.is_reachable(from) && !union.is_full() {

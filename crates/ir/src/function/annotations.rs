@@ -1,7 +1,7 @@
 //! A function's side tables: names, source locations, pragmas, no-alias scopes, inline assembly
 //! and the signatures of indirect calls.
 
-use super::{Block, Function, Value};
+use super::{Block, Function, Value, compact::NewIds};
 use crate::{
     AliasScopes, AsmId, InlineAsm, Location, Signature, SignatureId, SourcePosition, Unroll,
 };
@@ -26,6 +26,15 @@ pub(super) struct Annotations {
     /// Interned, so that equal statements have equal `Op`s.
     asms: IndexSet<Arc<InlineAsm>, FxBuildHasher>,
     signatures: IndexSet<Signature, FxBuildHasher>,
+}
+
+impl Annotations {
+    pub(super) fn renumber(&mut self, ids: &NewIds) {
+        let scopes = std::mem::take(&mut self.alias_scopes).into_iter();
+        self.alias_scopes = scopes
+            .filter_map(|(access, scopes)| Some((ids.of(access)?, scopes)))
+            .collect();
+    }
 }
 
 impl Function {

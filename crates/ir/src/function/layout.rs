@@ -3,7 +3,7 @@
 //! Each instruction also has a sequence number that grows along its block, so that asking which
 //! of two comes first takes constant time.
 
-use super::{Block, Function, Value};
+use super::{Block, Function, Value, compact::NewIds};
 use crate::{Op, Position};
 use cranelift_entity::{PrimaryMap, packed_option::PackedOption};
 use smallvec::SmallVec;
@@ -213,6 +213,18 @@ impl Function {
 }
 
 impl Layout {
+    pub(super) fn renumber(&mut self, ids: &NewIds) {
+        ids.retain(&mut self.insts);
+        for links in self.insts.values_mut() {
+            ids.update_link(&mut links.previous);
+            ids.update_link(&mut links.next);
+        }
+        for links in self.blocks.values_mut() {
+            ids.update_link(&mut links.first);
+            ids.update_link(&mut links.last);
+        }
+    }
+
     fn link_block(&mut self, block: Block, previous: Option<Block>) {
         let before = previous.map_or(&mut self.first_block, |id| &mut self.blocks[id].next);
         let next = std::mem::replace(before, block.into());

@@ -5,6 +5,7 @@
 //! `layout` changes order, and `graph` changes the control-flow graph.
 
 mod annotations;
+mod compact;
 mod edit;
 mod graph;
 mod layout;
@@ -14,13 +15,13 @@ use crate::{
     Constant, Flags, FloatKind, FuncId, Int, Location, Op, Signature, Symbol, Symbols, Type, fold,
 };
 use annotations::{Annotations, Name};
-use cranelift_entity::{PrimaryMap, entity_impl, packed_option::PackedOption};
+use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl, packed_option::PackedOption};
 use indexmap::IndexMap;
 use layout::Layout;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-/// A parameter, a constant or an instruction. Ids are never reused.
+/// A parameter, a constant or an instruction. Ids are not reused, until [`Function::compact`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Value(u32);
 entity_impl!(Value, "v");
@@ -101,6 +102,20 @@ impl Function {
     /// One more than the greatest value id, for sizing side tables.
     pub fn value_capacity(&self) -> usize {
         self.nodes.len()
+    }
+
+    /// A side table that has room for every value already.
+    pub fn value_table<T: Clone + Default>(&self) -> SecondaryMap<Value, T> {
+        let mut table = SecondaryMap::new();
+        table.resize(self.value_capacity());
+        table
+    }
+
+    /// A side table that has room for every block already.
+    pub fn block_table<T: Clone + Default>(&self) -> SecondaryMap<Block, T> {
+        let mut table = SecondaryMap::new();
+        table.resize(self.block_capacity());
+        table
     }
 
     #[inline]

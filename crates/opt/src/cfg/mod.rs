@@ -79,7 +79,7 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
 }
 
 fn find_headers(func: &Function, order: &[Block]) -> SecondaryMap<Block, bool> {
-    let (mut seen, mut is_header) = (SecondaryMap::<Block, bool>::new(), SecondaryMap::new());
+    let (mut seen, mut is_header) = (func.block_table::<bool>(), func.block_table());
     for &block in order {
         seen[block] = true;
         for &successor in func.successors(block) {

@@ -63,7 +63,10 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
         .options
         .knob(&MAX_ITERATIONS)
         .saturating_mul(func.instruction_count() as u64);
-    let mut worklist = Worklist::default();
+    let mut worklist = Worklist {
+        stack: Vec::with_capacity(func.instruction_count()),
+        is_queued: func.value_table(),
+    };
     for &block in dominators.reverse_post_order().iter().rev() {
         func.insts_reversed(block)
             .for_each(|inst| worklist.push(inst));
@@ -86,7 +89,6 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
 }
 
 /// A stack that holds each instruction at most once.
-#[derive(Default)]
 struct Worklist {
     stack: Vec<Value>,
     is_queued: SecondaryMap<Value, bool>,

@@ -121,7 +121,12 @@ fn close(
         phis.push(phi);
     }
     for usage in outside {
-        updater.rewrite_use(func, usage);
+        match phis[..] {
+            [only] if dominators.dominates(func.parent(only), func.block_of_use(usage)) => {
+                func.set_use(usage, only)
+            }
+            _ => updater.rewrite_use(func, usage),
+        }
     }
     for phi in phis {
         if !func.is_used(phi) {

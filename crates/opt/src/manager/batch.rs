@@ -110,6 +110,10 @@ impl Runner<'_, '_> {
             },
         );
         self.analyses.invalidate(changed);
+        if changed.is_something() && self.job.func.is_sparse() {
+            self.job.func.compact();
+            self.analyses.invalidate(Changed::ControlFlow);
+        }
         self.job.history.record(changed);
         if changed == Changed::Nothing || pass.is_idempotent {
             self.job.history.idle.push(pass.name);

@@ -93,7 +93,7 @@ struct Accesses<'pass> {
 impl<'pass> Accesses<'pass> {
     fn new(func: &Function, rules: MemoryRules<'pass>, dominators: &'pass DominatorTree) -> Self {
         let mut in_block: SecondaryMap<Block, Vec<Value>> = SecondaryMap::new();
-        let mut positions = SecondaryMap::new();
+        let mut positions = func.value_table();
         let matters = |&inst: &Value| {
             let effects = func.effects(inst, rules.symbols);
             !(effects.reads | effects.writes).is_empty()

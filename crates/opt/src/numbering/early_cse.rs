@@ -29,7 +29,7 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
         generation: 0,
         generations_used: 0,
     };
-    let mut generation_at_end: SecondaryMap<Block, u32> = SecondaryMap::new();
+    let mut generation_at_end: SecondaryMap<Block, u32> = func.block_table();
     let size_before = func.instruction_count();
     for &block in dominators.preorder() {
         match *func.predecessors(block) {

@@ -41,9 +41,11 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
         .preorder()
         .iter()
         .position(|&block| func.successors(block).len() > 1);
-    for &block in
-        &dominators.preorder()[forks.map_or(dominators.preorder().len(), |first| first + 1)..]
-    {
+    let Some(first_fork) = forks else {
+        return Changed::Nothing;
+    };
+    groups.groups.reserve(func.instruction_count() / 2);
+    for &block in &dominators.preorder()[first_fork + 1..] {
         func.insts(block)
             .for_each(|inst| groups.add(func, context.symbols, inst));
     }

@@ -61,8 +61,8 @@ pub fn promote(func: &mut Function, analyses: &mut Analyses, allocas: &[Value]) 
         dominators = analyses.dominators(func);
     }
     let mut promoter = Promoter {
+        variable_of: func.value_table(),
         func,
-        variable_of: SecondaryMap::new(),
         variables: Vec::new(),
         definitions: Vec::new(),
         planned_in: SecondaryMap::new(),

@@ -60,7 +60,11 @@ impl Solution {
         let mut solver = Solver {
             func,
             result_of,
-            solution: Solution::default(),
+            solution: Solution {
+                values: func.value_table(),
+                is_reached: func.block_table(),
+                taken_edges: FxHashSet::default(),
+            },
             new_blocks: vec![func.entry()],
             moved: Vec::new(),
         };

@@ -63,7 +63,7 @@ impl Inference {
             .collect();
         let mut worklist: Vec<Value> = pointers.iter().rev().copied().collect();
         let mut inference = Inference {
-            facts: SecondaryMap::new(),
+            facts: func.value_table(),
             finds_only_global: OnceCell::new(),
             pointers,
         };

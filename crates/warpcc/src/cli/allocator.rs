@@ -1,33 +1,48 @@
 //! The program's allocator, for a process that lives two milliseconds.
 //!
-//! A usual file needs about a megabyte, and fresh pages are dear. General allocators have tables to set
-//! up, and keep each size in pages of its own, which spreads that megabyte over eight. Here each thread
-//! cuts all sizes one after another from a chunk, and a freed block waits on a list for the next request
-//! of its size. Blocks are never merged, and only the largest go back to the system.
+//! A fresh page costs as much as parsing a dozen lines, so the aim is to touch few. General allocators
+//! have tables to set up, and keep each size in pages of its own. Here each thread cuts all sizes one
+//! after another from a chunk. A freed block waits on a list for the next request of its size, and a
+//! large one is cut up for smaller requests before any fresh memory is. Blocks are never merged, and
+//! only the largest go back to the system.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::mem::ManuallyDrop;
-use std::ptr::{null_mut, with_exposed_provenance_mut};
+use std::ptr::{with_exposed_provenance, with_exposed_provenance_mut};
 use std::sync::Mutex;
 
 /// Only the pages that are touched cost memory.
 const CHUNK_BYTES: usize = 64 << 20;
-/// A huge page takes one fault where ordinary pages take 512.
-const HUGE_PAGE_BYTES: usize = 2 << 20;
+/// Past this much, a chunk asks for huge pages. They take fewer faults, but a virtual machine may
+/// need milliseconds to find one.
+#[cfg(target_os = "linux")]
+const ORDINARY_PAGE_BYTES: usize = 8 << 20;
 /// Every block's size and address is a multiple of this.
 const GRAIN: usize = 16;
 /// Sizes go up by `GRAIN` to here, and from here by a quarter.
 const LARGEST_SMALL: usize = 256;
+/// Blocks below this size are cut from a slab of at least this size, and are not cut up themselves.
+const SLAB_BYTES: usize = 2 << 10;
 const LARGEST: usize = 8 << 20;
 const CLASSES: usize = size_class(LARGEST).0 + 1;
 
 pub struct Allocator;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Span {
+    start: usize,
+    size: usize,
+}
+
+const NO_SPAN: Span = Span { start: 0, size: 0 };
+
 /// The memory that one thread hands out, by its addresses.
 struct Heap {
     /// The part of the latest chunk that has never been used.
-    uncut: Cell<(usize, usize)>,
+    fresh: Cell<Span>,
+    /// What is left of the latest slab.
+    slab: Cell<Span>,
     /// For each size class, the first of a list that is linked through the free blocks, or 0.
     free: [Cell<usize>; CLASSES],
 }
@@ -63,68 +78,117 @@ const fn size_class(size: usize) -> (usize, usize) {
     )
 }
 
+/// The size of the blocks of a class above the small ones.
+fn size_of_class(class: usize) -> usize {
+    let steps = class - LARGEST_SMALL / GRAIN;
+    ((LARGEST_SMALL / 4) << (steps / 4)) * (4 + steps % 4)
+}
+
 fn has_class(layout: Layout) -> bool {
     layout.size() <= LARGEST && layout.align() <= GRAIN
+}
+
+/// Takes `size` bytes off the front of a span, if it has them.
+#[inline]
+fn cut(span: &Cell<Span>, size: usize) -> Option<usize> {
+    let whole = span.get();
+    span.set(Span {
+        size: whole.size.checked_sub(size)?,
+        start: whole.start + size,
+    });
+    Some(whole.start)
 }
 
 impl Heap {
     const fn empty() -> Heap {
         Heap {
-            uncut: Cell::new((0, 0)),
+            fresh: Cell::new(NO_SPAN),
+            slab: Cell::new(NO_SPAN),
             free: [const { Cell::new(0) }; CLASSES],
         }
     }
 
     #[inline]
     fn take(&self, size: usize) -> *mut u8 {
-        let (class, block_size) = size_class(size);
-        let freed = with_exposed_provenance_mut::<usize>(self.free[class].get());
-        if !freed.is_null() {
-            // SAFETY: `give_back` wrote the link, and nothing else has used the block since.
-            self.free[class].set(unsafe { freed.read() });
-            return freed.cast();
-        }
-        let (start, end) = self.uncut.get();
-        if end - start < block_size {
-            return self.refill_and_take(size);
-        }
-        self.uncut.set((start + block_size, end));
-        with_exposed_provenance_mut(start)
+        let (class, size) = size_class(size);
+        let block = self.pop(class).or_else(|| cut(&self.slab, size));
+        with_exposed_provenance_mut(block.or_else(|| self.cut_new_slab(size)).unwrap_or(0))
     }
 
-    /// A new thread takes over from one that has ended, where it can.
-    #[cold]
-    fn refill_and_take(&self, size: usize) -> *mut u8 {
-        let is_new = self.uncut.get() == (0, 0);
-        if is_new && let Some(left) = LEFT_HEAPS.lock().ok().and_then(|mut left| left.pop()) {
-            self.uncut.swap(&left.uncut);
-            // Any few blocks that this thread has freed before its first request are lost.
-            std::iter::zip(&self.free, &left.free).for_each(|(own, left)| own.swap(left));
-        } else if let Some(start) = map_chunk() {
-            self.uncut.set((start, start + CHUNK_BYTES));
-        } else {
-            return null_mut();
-        }
-        self.take(size)
+    #[inline]
+    fn pop(&self, class: usize) -> Option<usize> {
+        let block = Some(self.free[class].get()).filter(|&block| block != 0)?;
+        // SAFETY: `push` wrote the link, and nothing else has used the block since.
+        self.free[class].set(unsafe { with_exposed_provenance::<usize>(block).read() });
+        Some(block)
     }
 
     /// # Safety
-    /// `block` is of the class that serves `size`, from any thread, and is no longer used.
+    /// `block` is as large as the class says, from any thread, and is no longer used.
     #[inline]
-    unsafe fn give_back(&self, block: *mut u8, size: usize) {
-        let next = self.free[size_class(size).0].replace(block.expose_provenance());
+    unsafe fn push(&self, class: usize, block: usize) {
+        let next = self.free[class].replace(block);
         // SAFETY: a block has the room and the alignment for an address.
-        unsafe { block.cast::<usize>().write(next) };
+        unsafe { with_exposed_provenance_mut::<usize>(block).write(next) };
+    }
+
+    #[cold]
+    fn cut_new_slab(&self, size: usize) -> Option<usize> {
+        let slab = self.find_span(size.max(SLAB_BYTES))?;
+        let left_over = self.slab.replace(slab);
+        if left_over.size > 0 {
+            let (class, rounded_up) = size_class(left_over.size);
+            // SAFETY: it was never handed out, and its size is rounded down.
+            unsafe {
+                self.push(
+                    class - usize::from(rounded_up > left_over.size),
+                    left_over.start,
+                )
+            };
+        }
+        cut(&self.slab, size)
+    }
+
+    /// The smallest free block that has `size` bytes, or else fresh memory.
+    fn find_span(&self, size: usize) -> Option<Span> {
+        let freed = (size_class(size).0..CLASSES).find_map(|class| {
+            let (start, size) = (self.pop(class)?, size_of_class(class));
+            Some(Span { start, size })
+        });
+        freed.or_else(|| match cut(&self.fresh, size) {
+            Some(start) => Some(Span { start, size }),
+            None => self.grow().and_then(|()| self.find_span(size)),
+        })
+    }
+
+    /// A new thread takes over from one that has ended, where it can, and so loses any few blocks
+    /// that it has freed before its first request.
+    fn grow(&self) -> Option<()> {
+        let is_new = self.fresh.get() == NO_SPAN;
+        if is_new && let Some(left) = LEFT_HEAPS.lock().ok().and_then(|mut left| left.pop()) {
+            self.fresh.swap(&left.fresh);
+            self.slab.swap(&left.slab);
+            std::iter::zip(&self.free, &left.free).for_each(|(own, left)| own.swap(left));
+        } else {
+            self.fresh.set(map_chunk()?);
+        }
+        Some(())
     }
 }
 
-fn map_chunk() -> Option<usize> {
-    let map = memmap2::MmapMut::map_anon(CHUNK_BYTES + HUGE_PAGE_BYTES).ok()?;
-    // It is only advice: ordinary pages do as well, if more slowly.
+fn map_chunk() -> Option<Span> {
+    let map = memmap2::MmapMut::map_anon(CHUNK_BYTES).ok()?;
+    // It is only advice: ordinary pages do as well.
     #[cfg(target_os = "linux")]
-    let _ = map.advise(memmap2::Advice::HugePage);
-    let start = ManuallyDrop::new(map).as_mut_ptr().expose_provenance();
-    Some(start.next_multiple_of(HUGE_PAGE_BYTES))
+    let _ = map.advise_range(
+        memmap2::Advice::HugePage,
+        ORDINARY_PAGE_BYTES,
+        CHUNK_BYTES - ORDINARY_PAGE_BYTES,
+    );
+    Some(Span {
+        start: ManuallyDrop::new(map).as_mut_ptr().expose_provenance(),
+        size: CHUNK_BYTES,
+    })
 }
 
 /// For a thread that is ending, and has left its heap already.
@@ -151,7 +215,8 @@ unsafe impl GlobalAlloc for Allocator {
         if !has_class(layout) {
             return unsafe { System.dealloc(block, layout) };
         }
-        _ = HEAP.try_with(|heap| unsafe { heap.0.give_back(block, layout.size()) });
+        let class = size_class(layout.size()).0;
+        _ = HEAP.try_with(|heap| unsafe { heap.0.push(class, block.expose_provenance()) });
     }
 
     /// The system's fresh pages are zero already, so a large buffer is not touched.
@@ -196,6 +261,7 @@ mod tests {
             assert!(block_size.is_multiple_of(GRAIN) && class < CLASSES);
             assert_eq!(class == previous.0, block_size == previous.1);
             assert!(class >= previous.0);
+            assert!(size <= LARGEST_SMALL || size_of_class(class) == block_size);
             previous = (class, block_size);
         }
     }

@@ -111,11 +111,12 @@ impl<'ir> Solver<'ir> {
             limits,
             classes: CongruenceClasses::default(),
             nodes: Vec::with_capacity(func.instruction_count() + func.block_capacity()),
-            positions: SecondaryMap::with_capacity(func.value_capacity()),
-            spans: SecondaryMap::new(),
+            positions: func.value_table(),
+            spans: func.block_table(),
             taken_edges: FxHashSet::default(),
             current: 0,
         };
+        solver.classes.numbers = func.value_table();
         solver.classes.leaders.reserve(func.instruction_count());
         for &param in func.params() {
             solver.classes.numbers[param] = Number::Value(param);
@@ -183,6 +184,7 @@ impl<'ir> Solver<'ir> {
 
     fn finish(mut self) -> CongruenceClasses {
         self.classes.common_flags = SecondaryMap::with_default(Flags::all());
+        self.classes.common_flags.resize(self.func.value_capacity());
         for node in &self.nodes {
             if let (Number::Value(inst), Number::Value(leader), Some(_)) =
                 (node.name, node.number, &node.expression)
