@@ -43,6 +43,13 @@ template <class T> struct Gate {
     void lock() { mark<T, 14><<<1, 1>>>(); }
     void unlock() {}
 };
+template <class T> struct Shown {
+    operator std::string() const { mark<T, 15><<<1, 1>>>(); return ""; }
+};
+template <class T> struct Counted {
+    operator int() const { mark<T, 16><<<1, 1>>>(); return 0; }
+};
+struct Labelled { std::string name = (mark<int, 17><<<1, 1>>>(), ""); Sized<long> sized{1}; };
 struct Plain { Made<short> inner; };
 struct Cache { std::map<std::string, Made<char>> entries; };
 template <class T> using Table = std::map<int, T>;
@@ -76,4 +83,11 @@ void elements(std::deque<Job<int>>& jobs, std::list<Matrix<int>>& all, double* d
     jobs.front().feed(data);
     std::accumulate(all.begin(), all.end(), Matrix<int>());
     all.front() / all.back();
+}
+
+void conversions(std::string text) {
+    text = Shown<int>();
+    text.size() + Counted<int>();
+    Labelled labelled;
+    std::make_unique<Made<long>[]>(2);
 }

@@ -40,6 +40,10 @@ template <int pointers> struct storage<pointers, true> {
 template <class T> struct WARPCC_HOST_ONLY iterator {
     __host__ T& operator*() const;
     __host__ T* operator->() const;
+    __host__ T& operator[](ptrdiff_t) const;
+    __host__ iterator operator+(ptrdiff_t) const;
+    __host__ iterator operator-(ptrdiff_t) const;
+    __host__ ptrdiff_t operator-(const iterator&) const;
     __host__ iterator& operator++();
     __host__ bool operator!=(const iterator&) const;
 };

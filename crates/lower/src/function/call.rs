@@ -19,6 +19,8 @@ pub struct CallSite<'e> {
     pub arguments: &'e [Expr],
     pub argument_destructors: &'e [(usize, FunctionId)],
     pub result: Option<Address>,
+    /// What the last argument has come to, if it was evaluated ahead of the others.
+    pub last_argument: Option<&'e [Value]>,
 }
 
 impl<'e> CallSite<'e> {
@@ -28,7 +30,13 @@ impl<'e> CallSite<'e> {
             arguments: &call.arguments,
             argument_destructors: &call.argument_destructors,
             result,
+            last_argument: None,
         }
+    }
+
+    fn destructor(&self, argument: usize) -> Option<FunctionId> {
+        let mut all = self.argument_destructors.iter();
+        all.find(|it| it.0 == argument).map(|it| it.1)
     }
 }
 
@@ -40,8 +48,12 @@ impl Lowering<'_> {
 
     /// Makes a call. A scalar result is returned, and any other initialises `result`.
     pub(super) fn call(&mut self, call: &Call, result: Option<Address>) -> Option<Value> {
+        let assigned = self.assigned_operands(call);
         let this = call.this.as_ref().map(|object| self.reference_to(object));
-        let site = CallSite::new(call, this, result);
+        let site = CallSite {
+            last_argument: assigned.as_deref(),
+            ..CallSite::new(call, this, result)
+        };
         match &call.callee {
             &Callee::Direct(function) => match intrinsic_of(&self.program[function]) {
                 Some(intrinsic) => self.call_intrinsic(intrinsic, function, &call.arguments),
@@ -70,6 +82,26 @@ impl Lowering<'_> {
                 )
             }
         }
+    }
+
+    /// Evaluates the right operand of `call`, if that is an assignment.
+    fn assigned_operands(&mut self, call: &Call) -> Option<Operands> {
+        let (&Callee::Direct(function), true) = (&call.callee, call.is_assignment) else {
+            return None;
+        };
+        let (last, mut operands) = (call.arguments.len() - 1, Operands::new());
+        let declared = self.module.function(self.input, function.into());
+        let ty = self.program.signature(function).parameters[last];
+        let site = CallSite::new(call, None, None);
+        let passing = &declared.abi.parameters[last];
+        self.pass(
+            &call.arguments[last],
+            ty,
+            passing,
+            site.destructor(last),
+            &mut operands,
+        );
+        Some(operands)
     }
 
     pub(super) fn call_direct(&mut self, key: FunctionKey, site: CallSite) -> Option<Value> {
@@ -153,17 +185,11 @@ impl Lowering<'_> {
             .arguments
             .split_at(abi.parameters.len().min(site.arguments.len()));
         for (index, (argument, passing)) in named.iter().zip(&abi.parameters).enumerate() {
-            let destructor = site
-                .argument_destructors
-                .iter()
-                .find(|&&(position, _)| position == index);
-            self.pass(
-                argument,
-                signature.parameters[index],
-                passing,
-                destructor.map(|it| it.1),
-                &mut operands,
-            );
+            let (ty, destructor) = (signature.parameters[index], site.destructor(index));
+            match site.last_argument.filter(|_| index + 1 == named.len()) {
+                Some(ready) => operands.extend_from_slice(ready),
+                None => self.pass(argument, ty, passing, destructor, &mut operands),
+            }
         }
         if abi.is_variadic {
             operands.push(self.pack_arguments(extra));

@@ -264,3 +264,20 @@ fn a_variable_template_can_name_itself() {
         &["v<3, 1> == 8"],
     );
 }
+
+#[test]
+fn a_constraint_tells_two_members_apart() {
+    check_in(
+        Standard::Cpp20,
+        "template <class T> struct S {
+             static constexpr int f() requires(sizeof(T) == 1) { return 1; }
+             static constexpr int f() { return 2; }
+         };",
+        &["S<char>::f() == 1", "S<int>::f() == 2"],
+    );
+}
+
+#[test]
+fn an_unread_header_brings_in_the_common_parts_of_the_library() {
+    check("#include <iostream>", &["std::less<int>()(1, 2)"]);
+}

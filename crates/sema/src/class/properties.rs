@@ -58,7 +58,7 @@ impl Sema<'_> {
     }
 
     /// The classes of the direct bases and of the fields.
-    fn part_classes(&self, class: ClassId) -> impl Iterator<Item = ClassId> {
+    pub(super) fn part_classes(&self, class: ClassId) -> impl Iterator<Item = ClassId> {
         let (class, types) = (&self.program[class], self.types());
         let fields = class
             .fields

@@ -51,6 +51,8 @@ pub(super) struct Provisions {
     pub has_move: bool,
     /// It has a constructor or assignment template, which may be a better way to copy it.
     has_template: bool,
+    /// For the copy constructor and the copy assignment: whether one is declared for a `const` source.
+    takes_const: [bool; 2],
     /// The implicit ones have been declared too.
     is_complete: bool,
 }
@@ -132,6 +134,14 @@ impl Sema<'_> {
             self.note_constructor(class, provision == Provision::Provided);
         }
         if let Some(member) = self.special_member(function) {
+            if matches!(member, CopyConstructor | CopyAssignment) {
+                let source = self
+                    .types()
+                    .referent(self.program.signature(function).parameters[0]);
+                let takes_const = &mut self.classes[class].provisions.takes_const;
+                takes_const[usize::from(member == CopyAssignment)] |=
+                    source.is_none_or(Type::is_const);
+            }
             let slot = &mut self.classes[class].provisions.members[member as usize];
             if *slot != Provision::Provided {
                 *slot = provision;
@@ -205,6 +215,11 @@ impl Sema<'_> {
         member: SpecialMember,
     ) -> FunctionId {
         let Class { ty, span, .. } = self.program[class];
+        let is_copy = matches!(member, CopyConstructor | CopyAssignment);
+        let source = match is_copy && self.copies_from_const(class, member) {
+            true => ty.with(Qualifiers::CONST),
+            false => ty,
+        };
         let types = self.types_mut();
         let (name, result) = match member {
             Destructor => (Name::Destructor, Type::VOID),
@@ -212,9 +227,7 @@ impl Sema<'_> {
             _ => (Name::Constructor, Type::VOID),
         };
         let parameters = match member {
-            CopyConstructor | CopyAssignment => {
-                vec![types.lvalue_reference_to(ty.with(Qualifiers::CONST))]
-            }
+            CopyConstructor | CopyAssignment => vec![types.lvalue_reference_to(source)],
             MoveConstructor | MoveAssignment => vec![types.rvalue_reference_to(ty)],
             DefaultConstructor | Destructor => Vec::new(),
         };
@@ -231,6 +244,21 @@ impl Sema<'_> {
             .access = Access::Public;
         self.find_overridden(class, function, false);
         function
+    }
+
+    /// Whether `member`, one of the two copies, takes a `const` source. A part's `Part(Part&)` forbids it.
+    fn copies_from_const(&self, class: ClassId, member: SpecialMember) -> bool {
+        let (provisions, properties) = (
+            &self.classes[class].provisions,
+            self.program[class].properties,
+        );
+        if provisions.is_declared(member) {
+            return provisions.takes_const[usize::from(member == CopyAssignment)];
+        }
+        (properties.has_trivial_copy_constructor && properties.has_trivial_assignment)
+            || self
+                .part_classes(class)
+                .all(|part| self.copies_from_const(part, member))
     }
 
     pub(crate) fn synthesized_member(

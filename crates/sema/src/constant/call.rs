@@ -5,7 +5,7 @@ use super::statement::Flow;
 use super::{Evaluated, Evaluator, Frame, MAX_CALL_DEPTH};
 use crate::layout::Placement;
 use crate::program::{
-    Body, Call, Callee, ClassId, FunctionId, InitializerTarget, Name, Parent, Subobject, Type,
+    Body, Call, Callee, ClassId, Expr, FunctionId, InitializerTarget, Name, Parent, Subobject, Type,
 };
 
 impl Evaluator<'_, '_> {
@@ -20,6 +20,13 @@ impl Evaluator<'_, '_> {
         }
     }
 
+    /// A new parameter of type `ty`, initialised from `value`.
+    fn argument(&mut self, ty: Type, value: &Expr) -> Evaluated<Pointer> {
+        let object = self.allocate(ty);
+        self.bind(ty, value, &object)?;
+        Ok(object)
+    }
+
     /// Runs a call whose `return` initialises `result`. A constructor works on `constructed`.
     pub(super) fn call(
         &mut self,
@@ -28,6 +35,13 @@ impl Evaluator<'_, '_> {
         result: &Pointer,
     ) -> Evaluated<()> {
         let span = self.span;
+        let assigned = match (&call.callee, call.arguments.last()) {
+            (&Callee::Direct(function), Some(last)) if call.is_assignment => {
+                let ty = self.program().signature(function).parameters[call.arguments.len() - 1];
+                Some(self.argument(ty, last)?)
+            }
+            _ => None,
+        };
         let mut this = match &call.this {
             Some(object) => Some(self.address(object)?),
             None => constructed.cloned(),
@@ -44,9 +58,13 @@ impl Evaluator<'_, '_> {
             ..Frame::default()
         };
         for (&parameter, argument) in body.parameters.iter().zip(&call.arguments) {
-            let ty = self.program()[parameter].ty;
-            let object = self.allocate(ty);
-            self.bind(ty, argument, &object)?;
+            let object = match assigned
+                .as_ref()
+                .filter(|_| body.parameters.last() == Some(&parameter))
+            {
+                Some(ready) => ready.clone(),
+                None => self.argument(self.program()[parameter].ty, argument)?,
+            };
             frame.locals.insert(parameter, object);
         }
         if self.call_depth == MAX_CALL_DEPTH {

@@ -140,7 +140,7 @@ impl Sema<'_> {
         self.construct_with(class, constructor, &list.elements, false, span)
     }
 
-    fn takes_initializer_list(&self, constructor: &Entity) -> bool {
+    pub(crate) fn takes_initializer_list(&self, constructor: &Entity) -> bool {
         let ty = match *constructor {
             Entity::Function(function) => self.program[function].ty,
             Entity::Template(template)

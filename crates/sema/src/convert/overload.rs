@@ -261,17 +261,11 @@ impl Sema<'_> {
         if let (Parent::Class(left), Parent::Class(right)) =
             (self.program[first].parent, self.program[second].parent)
         {
-            let is_constrained = |function: FunctionId| {
-                self.functions[function]
-                    .declarations
-                    .iter()
-                    .any(|it| it.syntax.init.constraint.is_some())
-            };
             return (self
                 .base_path(left, right)
                 .is_some()
                 .cmp(&self.base_path(right, left).is_some()))
-            .then(is_constrained(first).cmp(&is_constrained(second)));
+            .then(self.is_constrained(first).cmp(&self.is_constrained(second)));
         }
         let standing = |id: FunctionId| {
             let function = &self.program[id];

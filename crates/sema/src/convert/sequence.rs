@@ -39,6 +39,8 @@ pub(crate) struct Sequence {
     to: Type,
     binding: Option<RefQualifier>,
     makes_initializer_list: bool,
+    /// For a braced list that becomes an array: how many elements that has.
+    array_length: Option<u64>,
 }
 
 impl Sequence {
@@ -50,6 +52,7 @@ impl Sequence {
             to,
             binding: None,
             makes_initializer_list: false,
+            array_length: None,
         }
     }
 
@@ -245,6 +248,7 @@ impl Sema<'_> {
                 .is_none_or(|length| list.elements.len() as u64 <= length);
             return fits.then_some(Sequence {
                 makes_initializer_list: list_element.is_some(),
+                array_length: self.types().length(target),
                 ..worst
             });
         }
@@ -289,6 +293,12 @@ impl Sema<'_> {
             _ => Ordering::Less,
         };
         (by_form.then(second.rank.cmp(&first.rank)))
+            .then(
+                first
+                    .array_length
+                    .zip(second.array_length)
+                    .map_or(Ordering::Equal, |(a, b)| b.cmp(&a)),
+            )
             .then_with(|| self.compare_destinations(first, second))
             .then_with(|| self.compare_bindings(first, second))
     }

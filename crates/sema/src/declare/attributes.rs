@@ -103,29 +103,39 @@ impl Sema<'_> {
         let mut greatest = None;
         for attribute in attributes {
             let alignment = match &attribute.kind {
-                AttributeKind::Aligned(None) => GREATEST_ALIGNMENT,
-                AttributeKind::Aligned(Some(ast::TypeOrExpr::Type(ty))) => {
-                    let ty = self.resolve_type(ty)?;
-                    self.checked_align_of(ty, attribute.span)?
+                AttributeKind::Aligned(None) => Some(GREATEST_ALIGNMENT),
+                AttributeKind::Aligned(Some(pack)) if pack.is_expansion => {
+                    let each = self.expand(attribute.span, |sema| sema.alignment(&pack.value))?;
+                    each.into_iter().filter_map(|(it, _)| it).max()
                 }
-                AttributeKind::Aligned(Some(ast::TypeOrExpr::Expr(expr))) => {
-                    match self.constant_integer(expr)? {
-                        0 => continue,
-                        value @ 1..=MAX_ALIGNMENT if value.count_ones() == 1 => value as u64,
-                        value => fail!(
-                            expr.span,
-                            "an alignment must be a power of two up to {MAX_ALIGNMENT}, not {value}"
-                        ),
-                    }
-                }
+                AttributeKind::Aligned(Some(operand)) => self.alignment(&operand.value)?,
                 AttributeKind::VectorSize(_) | AttributeKind::VectorLanes(_) => {
                     return unsupported(attribute.span, "GNU vector types");
                 }
                 _ => continue,
             };
-            greatest = greatest.max(Some(alignment));
+            greatest = greatest.max(alignment);
         }
         Ok(greatest)
+    }
+
+    /// What `alignas(operand)` asks for. Zero asks for nothing.
+    fn alignment(&mut self, operand: &ast::TypeOrExpr) -> Checked<Option<u64>> {
+        let span = operand.span();
+        match operand {
+            ast::TypeOrExpr::Type(ty) => {
+                let ty = self.resolve_type(ty)?;
+                self.checked_align_of(ty, span).map(Some)
+            }
+            ast::TypeOrExpr::Expr(expr) => match self.constant_integer(expr)? {
+                0 => Ok(None),
+                value @ 1..=MAX_ALIGNMENT if value.count_ones() == 1 => Ok(Some(value as u64)),
+                value => fail!(
+                    span,
+                    "an alignment must be a power of two up to {MAX_ALIGNMENT}, not {value}"
+                ),
+            },
+        }
     }
 
     pub(crate) fn declared_alignment(

@@ -38,21 +38,6 @@ impl FunctionSyntax {
     pub fn has_body(&self) -> bool {
         matches!(self.init.body, Some(ast::FunctionBody::Block { .. }))
     }
-
-    /// The written default of parameter `index` out of `count`, which a pack may have multiplied.
-    fn default_argument(&self, index: usize, count: usize) -> Option<&ast::Expr> {
-        let written = self.parameters();
-        let position = match written
-            .iter()
-            .position(|parameter| parameter.declarator.is_pack)
-        {
-            Some(pack) if index >= pack => (written.len() + index)
-                .checked_sub(count)
-                .filter(|&position| position > pack)?,
-            _ => index,
-        };
-        written.get(position)?.default.as_deref()
-    }
 }
 
 /// A declaration of a function and where it stands.
@@ -201,7 +186,9 @@ impl Sema<'_> {
                     return None;
                 };
                 // Unknown types and constraints are not compared, so with either a second body is taken as an overload.
-                let may_differ = self.types().is_unknown(ty) || syntax.init.constraint.is_some();
+                let may_differ = self.types().is_unknown(ty)
+                    || syntax.init.constraint.is_some()
+                    || self.is_constrained(old);
                 let is_overload =
                     may_differ && syntax.has_body() && self.functions[old].definition.is_some();
                 let is_ours = self.program[old].parent == parent
@@ -212,6 +199,12 @@ impl Sema<'_> {
                 };
                 (is_ours && is_same && !is_overload).then_some(old)
             })
+    }
+
+    /// Whether `function` has a `requires` clause after its parameters.
+    pub(crate) fn is_constrained(&self, function: FunctionId) -> bool {
+        let declarations = &self.functions[function].declarations;
+        (declarations.iter()).any(|it| it.syntax.init.constraint.is_some())
     }
 
     fn require_same_result(
@@ -463,45 +456,5 @@ impl Sema<'_> {
         }
         self.functions[id].definition = Some(source);
         Ok(())
-    }
-
-    pub(crate) fn has_default_argument(&self, function: FunctionId, index: usize) -> bool {
-        let count = self.program.signature(function).parameters.len();
-        self.functions[function]
-            .declarations
-            .iter()
-            .any(|it| it.syntax.default_argument(index, count).is_some())
-    }
-
-    /// The default for parameter `index`, checked where it was written.
-    pub(crate) fn default_argument(
-        &mut self,
-        function: FunctionId,
-        index: usize,
-        call: Span,
-    ) -> Checked<Expr> {
-        let parameters = &self.program.signature(function).parameters;
-        let (count, ty) = (parameters.len(), parameters[index]);
-        let is_host = self.cx.is_host;
-        for FunctionSource { syntax, place } in self.functions[function].declarations.clone() {
-            if let Some(written) = syntax.default_argument(index, count) {
-                return self.at(place, |sema| {
-                    sema.cx.is_host = is_host;
-                    let operand = sema.check_operand(written)?;
-                    sema.copy_initialize(ty, &operand)
-                });
-            }
-        }
-        let error = error!(
-            call,
-            "too few arguments: `{}` has no default for parameter {}",
-            self.show_signature(function),
-            index + 1
-        );
-        Err(noted(
-            error,
-            self.program[function].span,
-            "it is declared here",
-        ))
     }
 }

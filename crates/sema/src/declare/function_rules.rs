@@ -121,7 +121,9 @@ impl Sema<'_> {
             .into_iter()
             .flat_map(|it| it..parameters.len());
         // Two functions may differ in what we do not compare.
-        let may_differ = self.types().is_unknown(function.ty) || syntax.init.constraint.is_some();
+        let may_differ = self.types().is_unknown(function.ty)
+            || syntax.init.constraint.is_some()
+            || self.is_constrained(id);
         let is_plain = !self.cx.place.is_instance && !self.is_in_block() && !may_differ;
         let fault = if earlier.is_empty() {
             None

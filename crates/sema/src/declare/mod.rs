@@ -6,9 +6,11 @@
 
 mod attributes;
 mod bindings;
+mod default_argument;
 mod enumeration;
 mod function;
 mod function_rules;
+mod initializer;
 mod namespace;
 mod types;
 mod variable;

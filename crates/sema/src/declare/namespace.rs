@@ -1,6 +1,6 @@
 //! Namespaces, and the `using` declarations and directives that reach into them.
 
-use crate::names::{Qualifier, ScopeId};
+use crate::names::ScopeId;
 use crate::prelude::*;
 
 impl Sema<'_> {
@@ -118,7 +118,7 @@ impl Sema<'_> {
                 .iter()
                 .all(|old| old.entity != entity)
             {
-                self.add_to_scope(scope, name, entity);
+                self.add_to_scope(scope, name, entity).is_using = true;
             }
         }
         Ok(())

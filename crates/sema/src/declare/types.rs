@@ -3,6 +3,7 @@
 use ast::{BuiltinType, Derivation, TypeSpecifier};
 
 use super::Attributes;
+use crate::names::Part;
 use crate::prelude::*;
 
 /// No object may be larger than this many elements, which keeps sizes far from overflowing.
@@ -70,7 +71,11 @@ impl Sema<'_> {
     }
 
     pub(crate) fn resolve_decltype(&mut self, operand: &ast::Expr) -> Checked<Type> {
-        if let Some(dependent) = self.as_dependent(operand)? {
+        if let Some(mut dependent) = self.as_dependent(operand)? {
+            if matches!(operand.kind, ast::ExprKind::Paren(_)) {
+                let (spelling, operands) = ("(_)", vec![(*dependent).clone()]);
+                dependent = Rc::new(DependentExpr::Operator { spelling, operands });
+            }
             return Ok(self.dependent_type(DependentType::Decltype(dependent)));
         }
         let expr = self.unevaluated(|sema| sema.check_expr(operand))?;
@@ -83,7 +88,12 @@ impl Sema<'_> {
             (ast::ExprKind::Name(name), _) => match self.resolve_entity(name, Want::Anything) {
                 Ok(Entity::Variable(variable)) => return Ok(self.program[variable].ty),
                 Ok(Entity::Field(field)) => return Ok(self.program[field].ty),
-                Ok(Entity::Part(_, crate::names::Part::Whole(ty))) => return Ok(ty),
+                Ok(Entity::Part(_, Part::Whole(ty))) => return Ok(ty),
+                Ok(Entity::Part(_, Part::Field(field)))
+                    if self.types().is_reference(self.program[field].ty) =>
+                {
+                    return Ok(self.program[field].ty);
+                }
                 _ => {
                     return Ok(if let ExprKind::Variable(id) = *expr.kind {
                         self.program[id].ty

@@ -237,10 +237,7 @@ impl Sema<'_> {
         if let (&[Entity::Function(only)], None) =
             (&overloads.functions[..], &overloads.template_arguments)
             && self.program.signature(only).parameters.len() == arguments.len()
-            && self.functions[only]
-                .declarations
-                .iter()
-                .all(|source| source.syntax.init.constraint.is_none())
+            && !self.is_constrained(only)
         {
             return Ok(only);
         }
@@ -343,6 +340,7 @@ impl Sema<'_> {
             this: None,
             arguments: Vec::with_capacity(signature.parameters.len()),
             argument_destructors: Vec::new(),
+            is_assignment: false,
         };
         for (index, &parameter) in signature.parameters.iter().enumerate() {
             let argument = match (operands.get(index), &call.callee) {

@@ -305,7 +305,21 @@ impl Sema<'_> {
             return self.variable_seen_from(function, copy, span).map(Some);
         }
         match closure {
-            _ if self.cx.is_unevaluated => Ok(None),
+            // It has the type that it would have if it were captured.
+            Some((operator, class)) if self.cx.is_unevaluated => {
+                let is_copied = match self.captured_field(class, Some(variable)) {
+                    Some(field) => !self.types().is_reference(self.program[field].ty),
+                    None => self.closures[&class].default_capture == Some(CaptureMode::Copy),
+                };
+                let ty = self.types().without_reference(self.program[variable].ty);
+                let seen = self
+                    .types()
+                    .qualified(ty, self.program.signature(operator).this_qualifiers);
+                let is_known = ty.unqualified() != Type::UNKNOWN;
+                Ok((is_copied && is_known)
+                    .then(|| Expr::lvalue(ExprKind::Variable(variable), seen, span)))
+            }
+            None if self.cx.is_unevaluated => Ok(None),
             Some((operator, class)) => {
                 let field = self.capture(class, Some(variable), None, span)?;
                 self.capture_expr(operator, field, span).map(Some)

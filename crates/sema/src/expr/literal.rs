@@ -131,7 +131,7 @@ impl Sema<'_> {
             })
     }
 
-    pub(super) fn size_constant(&self, value: u64, span: Span) -> Expr {
+    pub(crate) fn size_constant(&self, value: u64, span: Span) -> Expr {
         Expr::integer(value.into(), self.size_type(), span)
     }
 }

@@ -3,7 +3,6 @@
 use smallvec::SmallVec;
 
 use super::Overloads;
-use crate::names::Qualifier;
 use crate::prelude::*;
 
 /// How many `operator->` calls one `->` may stand for.

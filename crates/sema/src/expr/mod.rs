@@ -7,6 +7,7 @@ mod call;
 mod capture;
 mod cast;
 mod conditional;
+mod function;
 mod lambda;
 mod literal;
 mod member;

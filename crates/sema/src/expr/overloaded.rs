@@ -165,7 +165,12 @@ impl Sema<'_> {
             self.resolve_operator(spelling, &[target.into(), value], fallback, span)?,
             op,
         ) {
-            (Resolved::Call(call), _) => Ok(call),
+            (Resolved::Call(mut call), _) => {
+                if let Some(ExprKind::Call(call)) = Rc::get_mut(&mut call.kind) {
+                    call.is_assignment = matches!(call.callee, Callee::Direct(_));
+                }
+                Ok(call)
+            }
             (Resolved::Builtin(operands), Some(op)) => {
                 self.builtin_compound_assignment(op, operands[0].clone(), operands[1].clone(), span)
             }
@@ -209,6 +214,10 @@ impl Sema<'_> {
         }
         if self.cx.is_host {
             self.use_every_contender(&mut candidates, &request);
+            if candidates.is_empty() && operands.iter().any(Operand::is_unknown) {
+                let values = operands.iter().filter_map(Operand::as_value);
+                values.for_each(|value| self.use_conversions(value));
+            }
         }
         if has_class || !candidates.is_empty() {
             self.add_builtin_candidates(fallback, operands, &mut candidates);

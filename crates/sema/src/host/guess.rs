@@ -239,6 +239,7 @@ impl Sema<'_> {
             Initializer::Direct(vec![object.clone().into()]),
             span,
         );
+        self.use_conversions(object);
         let name = Name::Operator("()");
         let operators = self.members(class, name);
         let unresolved = self.host_log.unresolved.len();
@@ -260,6 +261,13 @@ impl Sema<'_> {
             }
         }
         self.host_log.unresolved.truncate(unresolved);
+    }
+
+    /// Unread code takes `object`, perhaps as another type.
+    pub(crate) fn use_conversions(&mut self, object: &Expr) {
+        if let Some(class) = self.types().class(object.ty) {
+            self.use_functions(self.conversion_functions(class), object.span);
+        }
     }
 
     /// Any member of a class with an unread base may be one that the base calls, unless the class
@@ -290,10 +298,15 @@ impl Sema<'_> {
         }
     }
 
-    /// Uses each member function called `name` that is not a template.
     fn use_members(&mut self, class: ClassId, name: Name, span: Span) {
-        for member in self.members(class, name) {
-            if let Entity::Function(function) = member {
+        let members = self.members(class, name);
+        self.use_functions(members, span);
+    }
+
+    /// Uses those of `entities` that are functions, and not templates.
+    fn use_functions(&mut self, entities: Vec<Entity>, span: Span) {
+        for entity in entities {
+            if let Entity::Function(function) = entity {
                 _ = self.note_use(function, span);
             }
         }

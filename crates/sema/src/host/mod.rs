@@ -128,7 +128,7 @@ impl Sema<'_> {
         }
     }
 
-    /// Reads the initialisers of globals whose type is unknown, such as a `std::map` of launchers.
+    /// Reads the initialisers of globals and members whose type is unknown, such as a `std::map` of launchers.
     pub(crate) fn check_orphaned_initializers(&mut self, declaration: &ast::Decl) {
         let ast::DeclKind::Simple { declarators, .. } = &declaration.kind else {
             return;
@@ -138,7 +138,7 @@ impl Sema<'_> {
             is_instance,
             ..
         } = self.cx.place;
-        if is_library || is_instance || self.cx.function.is_some() || self.cx.access.is_some() {
+        if is_library || (is_instance && self.cx.access.is_none()) || self.cx.function.is_some() {
             return;
         }
         for written in declarators.iter().filter_map(|it| it.initializer.as_ref()) {
@@ -153,7 +153,7 @@ impl Sema<'_> {
             self.at(self.here(), |sema| {
                 (sema.cx.is_host, sema.cx.allows_unknown_types) = (true, true);
                 if let Ok(initializer) = sema.check_initializer(Some(written)) {
-                    sema.absorb(initializer.operands(), declaration.span);
+                    _ = sema.initialize(Type::UNKNOWN, initializer, declaration.span);
                 }
             });
         }

@@ -2,24 +2,45 @@
 
 use super::Mangler;
 use crate::program::{
-    Arguments, DependentExpr, DependentType, Name, Parent, TemplateKind, TemplateName, Type,
-    TypeKind,
+    Arguments, CastForm, DependentExpr, DependentType, Name, Parent, Qualifier, Template,
+    TemplateKind, TemplateName, Type, TypeKind,
 };
 
-impl Mangler<'_> {
+impl<'a> Mangler<'a> {
     pub(super) fn expression(&mut self, expr: &DependentExpr) {
         match *expr {
             DependentExpr::Parameter(index) => self.template_parameter(index),
             DependentExpr::FunctionParameter(index) => {
-                self.push("fp");
+                self.push(if self.is_in_parameters { "fL0p" } else { "fp" });
                 self.ordinal(index);
             }
             DependentExpr::Integer { ty, value } => self.integer_literal(ty, value),
+            DependentExpr::Float { ty, bits } => {
+                self.tagged_type("L", ty);
+                let digits = 2 * self.program.size_of(ty) as usize;
+                self.display(format_args!("{bits:0digits$x}E"));
+            }
+            DependentExpr::Name { .. } if let Some(template) = self.variable_template(expr) => {
+                self.external_name(template)
+            }
             DependentExpr::Name {
                 qualifier,
                 name,
                 ref arguments,
             } => self.name_expression(qualifier, name, arguments.as_ref()),
+            DependentExpr::Fold {
+                spelling,
+                starts_left,
+                ref operands,
+            } => {
+                self.push(match (starts_left, operands.len()) {
+                    (true, 1) => "fl",
+                    (true, _) => "fL",
+                    (false, 1) => "fr",
+                    (false, _) => "fR",
+                });
+                self.expressions(operator_code(spelling, 2), operands, "");
+            }
             DependentExpr::Operator {
                 spelling,
                 ref operands,
@@ -43,15 +64,11 @@ impl Mangler<'_> {
                 self.expression(object);
                 self.unresolved_name(name);
             }
-            DependentExpr::Cast { ty, ref operands } => {
-                self.tagged_type("cv", ty);
-                let (opening, closing) = if operands.len() == 1 {
-                    ("", "")
-                } else {
-                    ("_", "E")
-                };
-                self.expressions(opening, operands, closing);
-            }
+            DependentExpr::Cast {
+                form,
+                ty,
+                ref operands,
+            } => self.cast(form, ty, operands),
             DependentExpr::SizeofType(ty) => self.tagged_type("st", ty),
             DependentExpr::AlignofType(ty) => self.tagged_type("at", ty),
             DependentExpr::SizeofPack(index) => {
@@ -72,15 +89,38 @@ impl Mangler<'_> {
         self.push(closing);
     }
 
+    fn cast(&mut self, form: CastForm, ty: Type, operands: &[DependentExpr]) {
+        let (code, opening, closing) = match (form, operands) {
+            (CastForm::Static, _) => ("sc", "", ""),
+            (CastForm::Reinterpret, _) => ("rc", "", ""),
+            (CastForm::Const, _) => ("cc", "", ""),
+            (CastForm::Braced, _) => ("tl", "", "E"),
+            (CastForm::Plain, []) if ty.is_void() => ("cv", "Li0E", ""),
+            (CastForm::Plain, [_]) => ("cv", "", ""),
+            (CastForm::Plain, _) => ("cv", "_", "E"),
+        };
+        self.tagged_type(code, ty);
+        self.expressions(opening, operands, closing);
+    }
+
     fn name_expression(
         &mut self,
-        qualifier: Option<Type>,
+        qualifier: Option<Qualifier>,
         name: Name,
         arguments: Option<&Arguments>,
     ) {
         match qualifier {
-            Some(qualifier) => self.unresolved_qualifier(qualifier),
-            None if arguments.is_some() && self.variable_template(name) => return,
+            Some(Qualifier::Type(ty)) if !self.starts_with_name(ty) => {
+                self.tagged_type("sr", ty.unqualified())
+            }
+            Some(qualifier) => {
+                self.push("sr");
+                match qualifier {
+                    Qualifier::Type(ty) => self.type_levels(ty),
+                    Qualifier::Namespace(id) => self.qualifier_levels(Parent::Namespace(id)),
+                }
+                self.push("E");
+            }
             None => {}
         }
         self.unresolved_name(name);
@@ -89,38 +129,68 @@ impl Mangler<'_> {
             .for_each(|arguments| self.template_arguments(arguments));
     }
 
-    /// nvcc writes a variable template as an external name, and leaves its arguments out.
-    fn variable_template(&mut self, name: Name) -> bool {
-        let mut templates = self.program.templates.values();
-        let Some(template) =
-            templates.find(|it| it.name == name && it.kind == TemplateKind::Variable)
+    /// The variable template that `expr` names an instance of, if it does.
+    pub(super) fn variable_template(&self, expr: &DependentExpr) -> Option<&'a Template> {
+        let DependentExpr::Name {
+            qualifier,
+            name,
+            arguments: Some(_),
+        } = *expr
         else {
-            return false;
+            return None;
         };
+        let owner = match qualifier {
+            Some(Qualifier::Type(ty)) => Some(Parent::Class(self.program.types.class(ty)?)),
+            _ => None,
+        };
+        self.program.templates.values().find(|it| {
+            it.name == name
+                && it.kind == TemplateKind::Variable
+                && owner.is_none_or(|owner| it.parent == owner)
+        })
+    }
+
+    /// nvcc writes a variable template as an external name, and leaves its arguments out.
+    fn external_name(&mut self, template: &Template) {
         let is_nested = self.is_nested(template.parent);
         self.push(if is_nested { "L_ZN" } else { "L_Z" });
         self.prefix(template.parent);
-        self.unresolved_name(name);
+        self.unresolved_name(template.name);
         self.push(if is_nested { "EE" } else { "E" });
-        true
     }
 
-    /// The `T::` or `std::is_integral<T>::` of a name. The second kind is spelt level by level,
-    /// with no back references.
-    fn unresolved_qualifier(&mut self, qualifier: Type) {
+    /// Whether `qualifier` is like `std::is_integral<T>`, and not like `T` or `T::type`.
+    fn starts_with_name(&self, qualifier: Type) -> bool {
+        match *self.program.types.kind(qualifier) {
+            TypeKind::Dependent(DependentType::Member { qualifier, .. }) => {
+                self.starts_with_name(qualifier)
+            }
+            TypeKind::Dependent(DependentType::Specialization { template, .. }) => {
+                matches!(template, TemplateName::Known(_))
+            }
+            TypeKind::Class(class) => self.program[class].instance.is_none(),
+            _ => false,
+        }
+    }
+
+    /// Spells such a qualifier level by level, with no back references.
+    fn type_levels(&mut self, qualifier: Type) {
         let program = self.program;
         match *program.types.kind(qualifier) {
+            TypeKind::Dependent(DependentType::Member { qualifier, name }) => {
+                self.type_levels(qualifier);
+                self.source_name(name);
+            }
             TypeKind::Dependent(DependentType::Specialization {
                 template: TemplateName::Known(id),
                 ref arguments,
             }) => {
-                self.push("sr");
                 self.qualifier_levels(program[id].parent);
                 self.unresolved_name(program[id].name);
                 self.template_arguments(arguments);
-                self.push("E");
             }
-            _ => self.tagged_type("sr", qualifier.unqualified()),
+            TypeKind::Class(class) => self.qualifier_levels(Parent::Class(class)),
+            _ => {}
         }
     }
 
@@ -191,6 +261,10 @@ pub(super) fn operator_code(spelling: &str, operand_count: usize) -> &'static st
         "()" => "cl",
         "[]" => "ix",
         "?" => "qu",
+        "++_" => "pp_",
+        "--_" => "mm_",
+        "(_)" => "",
+        "noexcept" => "nx",
         "sizeof" => "sz",
         _ => "v08operator",
     }

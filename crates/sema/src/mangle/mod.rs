@@ -60,7 +60,6 @@ pub fn vtable_name(program: &Program, names: &Interner, class: ClassId) -> Strin
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Component {
     Namespace(NamespaceId),
-
     Template(TemplateId),
     TemplateParameter(u32),
     Type(Type),
@@ -75,6 +74,7 @@ struct Mangler<'a> {
     component_count: usize,
     /// The name about to be written lies within `_INTERNAL_1`.
     next_is_internal: bool,
+    is_in_parameters: bool,
     is_private_to_file: bool,
 }
 
@@ -88,6 +88,7 @@ impl<'a> Mangler<'a> {
             seen,
             component_count: 0,
             next_is_internal: false,
+            is_in_parameters: false,
             is_private_to_file: false,
         }
     }

@@ -159,7 +159,7 @@ impl<'a> Mangler<'a> {
         match (name, closure) {
             (_, Some(signature)) => {
                 self.push("Ul");
-                self.parameters(signature);
+                self.closure_parameters(signature);
                 self.push("E");
             }
             (Some(name), None) => return self.source_name(name),

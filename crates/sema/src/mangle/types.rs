@@ -92,17 +92,12 @@ impl Mangler<'_> {
                 self.source_name(name);
             }
             DependentType::Decltype(ref expr) => {
+                use DependentExpr::{FunctionParameter, Member, Name, Parameter};
                 let is_name = matches!(
                     **expr,
-                    DependentExpr::Name { .. } | DependentExpr::Member { .. }
+                    Name { .. } | Member { .. } | Parameter(_) | FunctionParameter(_)
                 );
-                self.push(
-                    if is_name || matches!(**expr, DependentExpr::FunctionParameter(_)) {
-                        "Dt"
-                    } else {
-                        "DT"
-                    },
-                );
+                self.push(if is_name { "Dt" } else { "DT" });
                 self.expression(expr);
                 self.push("E");
             }
@@ -167,14 +162,26 @@ impl Mangler<'_> {
     }
 
     pub(super) fn parameters(&mut self, signature: &Signature) {
+        let outer = std::mem::replace(&mut self.is_in_parameters, true);
         for &parameter in &signature.parameters {
             self.ty(parameter.unqualified());
         }
+        self.is_in_parameters = outer;
         if signature.is_variadic {
             self.push("z");
         } else if signature.parameters.is_empty() {
             self.push("v");
         }
+    }
+
+    /// The `auto`s of a lambda never refer back to the template parameters of the function around it.
+    pub(super) fn closure_parameters(&mut self, signature: &Signature) {
+        let types = &self.program.types;
+        let is_dependent =
+            |it: &Component| matches!(*it, Component::Type(ty) if types.is_dependent(ty));
+        let hidden: Vec<_> = self.seen.extract_if(|it, _| is_dependent(it)).collect();
+        self.parameters(signature);
+        self.seen.extend(hidden);
     }
 
     pub(super) fn template_arguments(&mut self, arguments: &[TemplateArgument]) {
@@ -211,9 +218,9 @@ impl Mangler<'_> {
             }
             TemplateArgument::Template(template) => self.template_prefix(template),
             TemplateArgument::Pack(ref arguments) => self.argument_list("J", arguments),
-            TemplateArgument::Dependent(ref expr) => self.expression_argument("X", expr),
+            TemplateArgument::Dependent(ref expr) => self.expression_argument(expr),
             TemplateArgument::Expansion(ref pattern) => match &**pattern {
-                TemplateArgument::Dependent(expr) => self.expression_argument("Xsp", expr),
+                TemplateArgument::Dependent(expr) => self.expression_argument(expr),
                 other => {
                     self.push("Dp");
                     self.template_argument(other);
@@ -223,14 +230,18 @@ impl Mangler<'_> {
         }
     }
 
-    fn expression_argument(&mut self, opening: &str, expr: &DependentExpr) {
-        self.push(opening);
+    fn expression_argument(&mut self, expr: &DependentExpr) {
+        let is_primary = self.variable_template(expr).is_some();
+        self.push(if is_primary { "" } else { "X" });
         self.expression(expr);
-        self.push("E");
+        self.push(if is_primary { "" } else { "E" });
     }
 
     pub(super) fn integer_literal(&mut self, ty: Type, value: i128) {
         self.tagged_type("L", ty.unqualified());
+        if ty.unqualified() == Type::NULLPTR {
+            return self.push("E");
+        }
         self.display(format_args!(
             "{}{}E",
             if value < 0 { "n" } else { "" },

@@ -22,7 +22,7 @@ pub(crate) struct Found {
     pub is_ambiguous: bool,
     /// Whether it is all the library's, and so gives way to a name of the user's.
     pub is_library: bool,
-    /// Whether it was found in a block.
+    /// Whether a block declares it, not by `using`. The arguments of a call then bring no others.
     pub is_local: bool,
 }
 
@@ -98,10 +98,9 @@ impl Sema<'_> {
                     if let ScopeKind::Lambda(time) = kind {
                         local_horizon = local_horizon.min(time);
                     }
-                    Found {
-                        is_local: true,
-                        ..found
-                    }
+                    let is_local = !found.is_empty()
+                        && !self.declared_in(scope, name).iter().all(|it| it.is_using);
+                    Found { is_local, ..found }
                 }
             };
             if !found.is_empty() {

@@ -17,7 +17,6 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub(crate) use lookup::{Found, Want};
-pub(crate) use qualified::Qualifier;
 
 use crate::prelude::*;
 
@@ -60,6 +59,8 @@ pub(crate) struct Declared {
     pub access: Access,
     /// So far declared only as a friend, so that only argument-dependent lookup finds it.
     pub is_hidden: bool,
+    /// Brought here by a `using` declaration.
+    pub is_using: bool,
 }
 
 /// What a name can stand for.
@@ -144,6 +145,7 @@ impl Sema<'_> {
             header,
             access,
             is_hidden: false,
+            is_using: false,
         });
         meanings.last_mut().expect("one was just added")
     }

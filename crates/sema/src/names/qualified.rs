@@ -3,14 +3,6 @@
 use super::Found;
 use crate::prelude::*;
 
-/// What stands before the last `::` of a name.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Qualifier {
-    Namespace(NamespaceId),
-    /// A class, an enumeration or, in a pattern, a dependent type.
-    Type(Type),
-}
-
 impl Sema<'_> {
     pub(crate) fn qualifier_of(&mut self, name: &ast::Name) -> Checked<Option<Qualifier>> {
         self.resolve_qualifiers(name.is_global, &name.qualifiers)

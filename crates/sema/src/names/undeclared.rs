@@ -3,7 +3,6 @@
 use indexmap::IndexSet;
 
 use super::absent;
-use super::qualified::Qualifier;
 use crate::prelude::*;
 
 /// The namespaces of the libraries that come with nvcc, of which we have only a part.

@@ -225,6 +225,8 @@ pub struct Call {
     pub arguments: Vec<Expr>,
     /// The by-value arguments to destroy at the end of the full expression, by position.
     pub argument_destructors: Vec<(usize, FunctionId)>,
+    /// Written as `a = b` or `a += b`, so the last argument is evaluated before all else.
+    pub is_assignment: bool,
 }
 
 #[derive(Debug)]

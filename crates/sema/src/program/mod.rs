@@ -7,6 +7,7 @@
 //! Templates appear only as *patterns* (see [`template`]). Every body, and every type in a
 //! body, belongs to one instance and is free of template parameters.
 
+pub mod data_model;
 pub mod entity;
 pub mod expr;
 pub mod stmt;
@@ -18,6 +19,7 @@ use std::ops::{Index, IndexMut};
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 
+pub use data_model::DataModel;
 pub use entity::*;
 pub use expr::*;
 pub use stmt::*;

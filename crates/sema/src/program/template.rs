@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use warpcc_source::{Span, Symbol};
 
-use super::{FieldId, FunctionId, Name, Parent, TemplateId, Type, VariableId};
+use super::{FieldId, FunctionId, Name, NamespaceId, Parent, TemplateId, Type, VariableId};
 
 #[derive(Debug)]
 pub struct Template {
@@ -139,13 +139,19 @@ pub enum DependentExpr {
         ty: Type,
         value: i128,
     },
-    /// `qualifier::name<arguments>`; a name with no qualifier is a function or variable template.
+    /// The bits of a `float` or a `double`.
+    Float {
+        ty: Type,
+        bits: u64,
+    },
+    /// `qualifier::name<arguments>`.
     Name {
-        qualifier: Option<Type>,
+        qualifier: Option<Qualifier>,
         name: Name,
         arguments: Option<Arguments>,
     },
-    /// A built-in or overloaded operator by its spelling, `"?"` and `"[]"` among them.
+    /// A built-in or overloaded operator by its spelling, `"?"`, `"[]"` and `"sizeof"` among them.
+    /// Prefix `++` is `"++_"`, and parentheses that `decltype` minds are `"(_)"`.
     Operator {
         spelling: &'static str,
         operands: Vec<DependentExpr>,
@@ -159,8 +165,14 @@ pub enum DependentExpr {
         is_arrow: bool,
         name: Name,
     },
-    /// `T(operands)`, `(T)operand` and the named casts.
+    /// `(left op ... op right)`, of which one side may be absent.
+    Fold {
+        spelling: &'static str,
+        starts_left: bool,
+        operands: Vec<DependentExpr>,
+    },
     Cast {
+        form: CastForm,
         ty: Type,
         operands: Vec<DependentExpr>,
     },
@@ -171,4 +183,23 @@ pub enum DependentExpr {
     Expansion(Rc<DependentExpr>),
     /// Anything else. Expressions with the same text have the same span here.
     Opaque(Span),
+}
+
+/// What stands before the last `::` of a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Qualifier {
+    Namespace(NamespaceId),
+    /// A class, an enumeration or, in a pattern, a dependent type.
+    Type(Type),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum CastForm {
+    /// `T(operands)` or `(T)operand`.
+    Plain,
+    /// `T{operands}`.
+    Braced,
+    Static,
+    Reinterpret,
+    Const,
 }

@@ -2,7 +2,6 @@
 
 use super::{Header, OuterMember, TemplateInfo, TemplateSource, TemplateSyntax};
 use crate::declare::{FunctionSyntax, identifier_of, last_identifier, name_of};
-use crate::names::Qualifier;
 use crate::prelude::*;
 
 /// Whether `parameter` is written with `auto`, which makes its function a template.

@@ -6,6 +6,7 @@ use super::matching::{Deduction, Fit};
 use super::{Header, WrittenArgument};
 use crate::context::Instantiated;
 use crate::convert::Initializer;
+use crate::expr::Overloads;
 use crate::prelude::*;
 
 /// A function template with the arguments that were written for it.
@@ -243,7 +244,10 @@ impl Sema<'_> {
             Operand::Overloads(overloads) => {
                 match self.unevaluated(|sema| sema.resolve_alone(overloads)) {
                     Ok(value) => value,
-                    Err(_) => return true,
+                    Err(_) => {
+                        self.deduce_from_overloads(parameter, overloads, deduction);
+                        return true;
+                    }
                 }
             }
             Operand::Designated(..) => return true,
@@ -264,6 +268,33 @@ impl Sema<'_> {
             value.ty
         };
         self.match_type(pattern, actual, Fit::Convertible, deduction)
+    }
+
+    /// Several functions teach something only if none is a template, and just one fits.
+    fn deduce_from_overloads(
+        &mut self,
+        parameter: Type,
+        overloads: &Overloads,
+        deduction: &mut Deduction,
+    ) {
+        let mut fits = Vec::new();
+        for entity in &overloads.functions {
+            let Entity::Function(_) = entity else { return };
+            let functions = [entity.clone()].into_iter().collect();
+            let one = Overloads {
+                functions,
+                ..overloads.clone()
+            };
+            let mut trial = deduction.clone();
+            if let Ok(value) = self.unevaluated(|sema| sema.resolve_alone(&one))
+                && self.deduce_from_argument(parameter, &value.into(), &mut trial)
+            {
+                fits.push(trial);
+            }
+        }
+        if fits.len() == 1 {
+            *deduction = fits.remove(0);
+        }
     }
 
     /// A braced list teaches only an array or a `std::initializer_list`.

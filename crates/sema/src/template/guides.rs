@@ -130,11 +130,32 @@ impl Sema<'_> {
         {
             return Ok(source.ty.unqualified());
         }
+        // As with constructors, those that take the whole of a braced list come first.
+        if let Initializer::DirectList(list) | Initializer::Copy(Operand::List(list)) = initializer
+            && !arguments.is_empty()
+            && let Ok(ty) = self.follow_guides(class, &[Operand::List(list.clone())], true, span)
+        {
+            return Ok(ty);
+        }
+        self.follow_guides(class, arguments, false, span)
+    }
+
+    fn follow_guides(
+        &mut self,
+        class: TemplateId,
+        arguments: &[Operand],
+        is_whole_list: bool,
+        span: Span,
+    ) -> Checked<Type> {
         let request = Request::new(self.program[class].name, arguments, span);
-        let (written, implicit) = (
+        let mut guides = [
             self.templates[class].guides.clone(),
             self.implicit_guides(class),
-        );
+        ];
+        for some in &mut guides {
+            some.retain(|guide| !is_whole_list || self.takes_initializer_list(guide));
+        }
+        let [written, implicit] = guides;
         let (written, implicit) = (
             self.viable_candidates(&written, &request),
             self.viable_candidates(&implicit, &request),

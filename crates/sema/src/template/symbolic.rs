@@ -2,7 +2,6 @@
 
 use ast::ExprKind as Written;
 
-use crate::names::Qualifier;
 use crate::prelude::*;
 
 impl Sema<'_> {
@@ -32,8 +31,15 @@ impl Sema<'_> {
             Written::Name(name) => self.record_name(name),
             Written::Paren(inner) => self.record(inner),
             Written::Unary(op, operand) => {
-                self.record_operator(op.operator().spelling(), [&**operand])
+                let spelling = match op {
+                    ast::UnaryOp::PreIncrement => "++_",
+                    ast::UnaryOp::PreDecrement => "--_",
+                    _ => op.operator().spelling(),
+                };
+                self.record_operator(spelling, [&**operand])
             }
+            Written::Noexcept(operand) => self.record_operator("noexcept", [&**operand]),
+            Written::Fold { op, left, right } => self.record_fold(*op, left, right, written.span),
             Written::Binary(op, left, right) => {
                 self.record_operator(op.spelling(), [&**left, right])
             }
@@ -51,7 +57,13 @@ impl Sema<'_> {
                 self.record_operator("sizeof", [&**operand])
             }
             Written::Sizeof(ast::TypeOrExpr::Type(ty)) => {
-                self.resolve_type(ty).map(DependentExpr::SizeofType)
+                let ty = self.resolve_type(ty)?;
+                Ok(match ty.is_arithmetic() {
+                    true => {
+                        record_constant(&self.size_constant(self.program.size_of(ty), written.span))
+                    }
+                    false => DependentExpr::SizeofType(ty),
+                })
             }
             Written::Alignof(ast::TypeOrExpr::Type(ty)) => {
                 self.resolve_type(ty).map(DependentExpr::AlignofType)
@@ -74,14 +86,30 @@ impl Sema<'_> {
                     name: self.lookup_name(&name.last)?,
                 })
             }
-            Written::Cast(_, ty, operand) => Ok(DependentExpr::Cast {
+            Written::Cast(kind, ty, operand) => Ok(DependentExpr::Cast {
+                form: match kind {
+                    ast::CastKind::Static => CastForm::Static,
+                    ast::CastKind::Reinterpret => CastForm::Reinterpret,
+                    ast::CastKind::Const => CastForm::Const,
+                    _ => CastForm::Plain,
+                },
                 ty: self.resolve_type(ty)?,
                 operands: vec![self.record(operand)?],
             }),
-            Written::Construct { ty, arguments, .. } => Ok(DependentExpr::Cast {
-                ty: self.resolve_type(ty)?,
-                operands: self.record_all(arguments)?,
-            }),
+            Written::Construct {
+                ty,
+                arguments,
+                is_braced,
+            } => {
+                let (ty, operands) = (self.resolve_type(ty)?, self.record_all(arguments)?);
+                let is_list = *is_braced && !ty.is_arithmetic();
+                let form = if is_list {
+                    CastForm::Braced
+                } else {
+                    CastForm::Plain
+                };
+                Ok(DependentExpr::Cast { form, ty, operands })
+            }
             Written::SizeofPack(name) => Ok(self.record_pack_length(*name)),
             Written::TypeTrait(_, arguments) => {
                 self.written_arguments(arguments)?;
@@ -117,6 +145,32 @@ impl Sema<'_> {
             .map(|operand| self.record(operand))
             .collect::<Checked<_>>()?;
         Ok(DependentExpr::Operator { spelling, operands })
+    }
+
+    fn record_fold(
+        &mut self,
+        op: ast::Operator,
+        left: &Option<Box<ast::Expr>>,
+        right: &Option<Box<ast::Expr>>,
+        span: Span,
+    ) -> Checked<DependentExpr> {
+        let (mut operands, mut starts_left) = (Vec::new(), true);
+        for (side, is_left) in [(left, true), (right, false)] {
+            let Some(side) = side else { continue };
+            match self.expand(span, |sema| sema.record(side)) {
+                Ok(elements) => {
+                    starts_left = !is_left;
+                    operands.extend(elements.into_iter().map(|(element, _)| element));
+                }
+                Err(_) => operands.push(self.record(side)?),
+            }
+        }
+        let spelling = op.spelling();
+        Ok(DependentExpr::Fold {
+            spelling,
+            starts_left,
+            operands,
+        })
     }
 
     fn record_all(&mut self, list: &[ast::Expr]) -> Checked<Vec<DependentExpr>> {
@@ -209,10 +263,6 @@ impl Sema<'_> {
             ),
             None => None,
         };
-        let qualifier = match qualifier {
-            Some(Qualifier::Type(ty)) => Some(ty),
-            _ => None,
-        };
         Ok(DependentExpr::Name {
             qualifier,
             name,
@@ -231,6 +281,7 @@ fn record_constant(value: &Expr) -> DependentExpr {
             ty: value.ty,
             value: 0,
         },
+        ExprKind::Float(bits) => DependentExpr::Float { ty: value.ty, bits },
         _ => DependentExpr::Opaque(value.span),
     }
 }

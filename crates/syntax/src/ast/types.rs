@@ -2,7 +2,7 @@
 
 use warpcc_source::{Span, Symbol};
 
-use super::{ClassSpecifier, EnumSpecifier, Expr, Name, TypeOrExpr};
+use super::{ClassSpecifier, EnumSpecifier, Expr, Name, TemplateArgument, TypeOrExpr};
 
 /// A type on its own, as in a cast. Its declarator has no name.
 #[derive(Clone, Debug)]
@@ -189,7 +189,7 @@ pub enum AttributeKind {
     Packed,
     NoUniqueAddress,
     /// `alignas`, `__align__` or `aligned`; without an operand, the greatest alignment.
-    Aligned(Option<TypeOrExpr>),
+    Aligned(Option<TemplateArgument>),
     LaunchBounds(Vec<Expr>),
     MaxRegisters(Box<Expr>),
     ClusterDims(Vec<Expr>),

@@ -4,7 +4,7 @@ use warpcc_preprocess::TokenKind;
 use warpcc_source::Keyword;
 
 use super::{Parsed, Parser};
-use crate::ast::{Attribute, AttributeKind, ExprKind, Literal};
+use crate::ast::{Attribute, AttributeKind, ExprKind, Literal, TemplateArgument};
 
 pub(super) fn is_attribute_keyword(keyword: Keyword) -> bool {
     use Keyword as K;
@@ -98,9 +98,14 @@ impl Parser<'_> {
             "packed" => AttributeKind::Packed,
             "no_unique_address" => AttributeKind::NoUniqueAddress,
             "aligned" if !self.at(TokenKind::LeftParen) => AttributeKind::Aligned(None),
-            "aligned" | "align" | "alignas" => {
-                AttributeKind::Aligned(Some(self.in_parens(Self::type_or_expression)?))
-            }
+            "aligned" | "align" | "alignas" => self.in_parens(|parser| {
+                let value = parser.type_or_expression()?;
+                let is_expansion = parser.eat(TokenKind::Ellipsis);
+                Ok(AttributeKind::Aligned(Some(TemplateArgument {
+                    value,
+                    is_expansion,
+                })))
+            })?,
             "launch_bounds" => AttributeKind::LaunchBounds(self.arguments()?),
             "cluster_dims" => AttributeKind::ClusterDims(self.arguments()?),
             "maxnreg" => AttributeKind::MaxRegisters(operand(self)?),

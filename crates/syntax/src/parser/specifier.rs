@@ -152,7 +152,7 @@ impl Parser<'_> {
         }
         let as_type = |parser: &mut Self| {
             let ty = parser.type_name()?;
-            if !parser.at(TokenKind::RightParen) {
+            if !matches!(parser.kind(), TokenKind::RightParen | TokenKind::Ellipsis) {
                 return parser.expected("`)`");
             }
             Ok(TypeOrExpr::Type(Box::new(ty)))

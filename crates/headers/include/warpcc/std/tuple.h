@@ -88,6 +88,8 @@ namespace std {
 template <size_t index, class T> constexpr T& get(__tuple_field<index, T>& all) { return all.value; }
 template <size_t index, class T> constexpr const T& get(const __tuple_field<index, T>& all) { return all.value; }
 template <size_t index, class T> constexpr T&& get(__tuple_field<index, T>&& all) { return static_cast<T&&>(all.value); }
+template <class T, size_t index> constexpr T& get(__tuple_field<index, T>& all) { return all.value; }
+template <class T, size_t index> constexpr const T& get(const __tuple_field<index, T>& all) { return all.value; }
 
 constexpr __warpcc::ignored ignore{};
 
