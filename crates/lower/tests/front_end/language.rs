@@ -281,3 +281,15 @@ fn a_constraint_tells_two_members_apart() {
 fn an_unread_header_brings_in_the_common_parts_of_the_library() {
     check("#include <iostream>", &["std::less<int>()(1, 2)"]);
 }
+
+#[test]
+fn a_generic_lambda_captures_no_name_that_it_declares_anew() {
+    check(
+        "constexpr int sizes(int a, int b, int i, int j, double wide) {
+             auto few = [=](auto n) { int b = n; for (int i = 0; i < n; ++i) b += i; return a + b + sizeof(wide); };
+             auto all = [=](auto n) { { int b = n; } for (int i = 0; i < n; ++i) {} for (int j = 0; j;) ; return b + i + j; };
+             return sizeof(few) * 100 + sizeof(all) + all(0);
+         }",
+        &["sizes(0, 1, 2, 3, 0) == 418"],
+    );
+}

@@ -2,12 +2,12 @@
 //!
 //! A plain lambda's body is checked at once, and captures each outer variable as it first names
 //! it. A generic lambda's body cannot be checked until it is called, by when its class must be
-//! complete, so its captures are found from the identifiers among its tokens.
+//! complete, so its captures are found among its [tokens](super::mentions).
 
 use ast::CaptureMode;
-use warpcc_preprocess::TokenKind;
 use warpcc_source::Keyword;
 
+use super::mentions::outer_mentions;
 use crate::convert::Initializer;
 use crate::declare::Discriminated;
 use crate::prelude::*;
@@ -124,17 +124,9 @@ impl Sema<'_> {
             .iter()
             .filter_map(|it| it.declarator.name.as_ref()?.as_identifier())
             .collect();
-        let mut previous = TokenKind::LeftBrace;
-        for token in lambda.body.tokens() {
-            let is_member_name = matches!(
-                std::mem::replace(&mut previous, token.kind),
-                TokenKind::Dot | TokenKind::Arrow
-            );
+        for token in outer_mentions(lambda.body.tokens()) {
             let mut needs_this = token.is_keyword(Keyword::This);
-            if token.kind == TokenKind::Identifier
-                && !is_member_name
-                && !parameters.contains(&token.symbol)
-            {
+            if !needs_this && !parameters.contains(&token.symbol) {
                 let found = self.lookup(Name::Identifier(token.symbol), Want::Anything);
                 needs_this = found.member_of.is_some()
                     && found

@@ -11,6 +11,7 @@ mod function;
 mod lambda;
 mod literal;
 mod member;
+mod mentions;
 mod name;
 mod noexcept;
 mod operator;
