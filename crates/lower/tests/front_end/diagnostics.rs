@@ -221,9 +221,9 @@ fn what_the_library_lacks_is_unsupported() {
         "unsupported: `std::optional`",
     );
     check_statement(
-        "#include <thrust/complex.h>",
-        "thrust::complex<float> x;",
-        "unsupported: `<thrust/complex.h>`",
+        "#include <thrust/random.h>",
+        "thrust::default_random_engine x;",
+        "unsupported: `<thrust/random.h>`",
     );
     check_statement(
         "",
