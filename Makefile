@@ -11,7 +11,7 @@ FUZZ_FLAGS := --count 10000
 BENCH := target/release/warpcc-bench
 MY_LAB = my-labs/lab$(LAB)
 
-.PHONY: pass-costs lab grade build test golden peers lint test-page test-clients test-ulp ulp-table bench bench-scaling bench-install fuzz-parsers fuzz gpu bench-simulator
+.PHONY: pass-costs lab grade build test golden peers lint test-page test-clients test-ulp ulp-table bench bench-scaling bench-install fuzz-parsers fuzz-mutants fuzz gpu bench-simulator
 
 build:
 	cargo build --release
@@ -86,6 +86,9 @@ pass-costs:
 
 fuzz-parsers:
 	tests/fuzz/run.sh $(FUZZ_SECONDS)
+
+fuzz-mutants: build
+	tests/fuzz/mutate.py target/release/warpcc kernels tests/cases $(FOLDER)
 
 lab:
 	@test -f docs/course/lab$(LAB).md || { echo "choose a lab from 1 to 6, as in: make lab LAB=1"; exit 1; }
