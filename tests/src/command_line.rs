@@ -235,6 +235,17 @@ fn files_as_people_save_them_give_the_same_ptx() {
         ("byte-order mark", format!("\u{feff}{clean}").into_bytes()),
         ("UTF-16 LE", utf16(u16::to_le_bytes)),
         ("UTF-16 BE", utf16(u16::to_be_bytes)),
+        ("UTF-16, no mark", utf16(u16::to_le_bytes)[2..].to_vec()),
+        ("cr", clean.replace('\n', "\r").into_bytes()),
+        (
+            "GBK with a backslash",
+            [
+                b"// \xc4\xe3\x9c\\\r\n",
+                "#define BY 5\n".as_bytes(),
+                SCALE.as_bytes(),
+            ]
+            .concat(),
+        ),
         ("Latin-1 é", with_comment(b"caf\xe9")),
         ("GBK", with_comment(b"\xc4\xe3\xba\xc3")),
         (
@@ -254,6 +265,8 @@ fn files_as_people_save_them_give_the_same_ptx() {
     }
     folder.write("slide.cu", SCALE.replace("*= ", "*=\u{a0}"));
     folder.warpcc("slide.cu").fails_with("no-break space");
+    folder.write("slide.cu", b"__global__ void k() { printf(\x93hi\x94); }");
+    folder.warpcc("slide.cu").fails_with("smart quote");
 }
 
 fn output_is_the_same_at_any_thread_count() {

@@ -11,6 +11,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use warpcc_source::{Diagnostic, FileId, FileOrigin, Span, Symbol, sym};
 
+use crate::decode::decode_source;
 use crate::lexer::tokenize;
 use crate::macros::Macro;
 use crate::preprocessor::{END, Preprocessor};
@@ -21,12 +22,6 @@ use crate::{LibraryHeader, LibraryInclude, MissingHeader, Token, TokenKind};
 const MAX_INCLUDE_DEPTH: usize = 200;
 /// How many tokens all included files may hold, counting each inclusion.
 const MAX_INCLUDED_TOKENS: usize = 30_000_000;
-
-/// The text of a source file: UTF-8 unless a byte-order mark says UTF-16. Other bytes become
-/// replacement characters, which are harmless in comments.
-pub fn decode_source(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.into_owned()
-}
 
 #[derive(Default)]
 pub(crate) struct IncludedFiles {

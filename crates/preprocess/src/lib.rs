@@ -5,6 +5,7 @@
 //! including one only records the fact and defines its macros, from the tables of a [`Library`].
 
 mod condition;
+mod decode;
 mod directives;
 mod expand;
 mod include;
@@ -25,7 +26,7 @@ use std::path::PathBuf;
 
 use warpcc_source::{FileId, Session, Span};
 
-pub use include::decode_source;
+pub use decode::decode_source;
 pub use lexer::tokenize;
 pub use library::{Library, LibraryExpander, LibraryHeader, NoLibrary};
 pub use options::{Dialect, HostCpu, HostSystem, MacroOption, Options, Platform, Standard};
