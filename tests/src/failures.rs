@@ -118,10 +118,7 @@ mod linux {
         folder
             .warpcc("k.cu -o /dev/full")
             .fails_with("No space left");
-        let limited = format!(
-            "trap '' XFSZ; ulimit -f 0; exec '{}' k.cu",
-            program().display()
-        );
+        let limited = format!("ulimit -f 0; exec '{}' k.cu", program().display());
         Ran::from(
             folder
                 .command("sh".as_ref(), "-c")

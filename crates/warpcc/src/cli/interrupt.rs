@@ -1,5 +1,7 @@
 //! Ctrl-C ends the program at once, except while it has temporary files: then it tidies up first.
 
+#[cfg(unix)]
+use signal_hook::consts::SIGXFSZ;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
@@ -13,6 +15,11 @@ static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 /// True while no thread has anything to tidy, which lets a signal take its default course.
 static IS_TIDY: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
     let is_tidy = Arc::new(AtomicBool::new(true));
+    #[cfg(unix)]
+    {
+        // With a handler, going past `ulimit -f` is an ordinary error in writing.
+        _ = signal_hook::flag::register(SIGXFSZ, Arc::default());
+    }
     for signal in [SIGINT, SIGTERM] {
         // Without a handler the signal still ends the program, which is all that can be done then.
         _ = signal_hook::flag::register_conditional_default(signal, is_tidy.clone());
