@@ -314,11 +314,16 @@ fn every_kind_of_declaration_parses() {
 #[test]
 fn nesting_has_a_limit_and_ambiguity_stays_cheap() {
     let run = || {
-        let deep = format!("a = {}1{};", "(".repeat(5000), ")".repeat(5000));
-        assert_eq!(
-            statements(&deep),
-            ["this nests more deeply than the limit of 1024 levels"]
-        );
+        for deep in [
+            format!("a = {}1{};", "(".repeat(5000), ")".repeat(5000)),
+            format!("{}a = 1;", "if (a) ".repeat(5000)),
+            format!("int b{};", "[1]".repeat(5000)),
+        ] {
+            assert_eq!(
+                statements(&deep),
+                ["this nests more deeply than the limit of 1024 levels"]
+            );
+        }
         let boxes = format!("{}T{} b;", "Box<".repeat(100), ">".repeat(100));
         assert_eq!(statements(&boxes), ["declares "]);
         let values = format!("a = {}1{};", "get<T(".repeat(40), ")>()".repeat(40));

@@ -133,6 +133,7 @@ impl Parser<'_> {
         while let Some(suffix) = self.declarator_suffix(&mut declarator, form, !inner.is_empty())? {
             declarator.derivations.push(suffix);
         }
+        self.allow_depth(declarator.derivations.len())?;
         // In `a[2][3]` the element of `a` is built first.
         declarator.derivations[pointers..].reverse();
         declarator.derivations.append(&mut inner);

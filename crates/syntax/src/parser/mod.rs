@@ -32,7 +32,7 @@ use crate::ast::{Identifier, Name};
 use crate::{NameKind, Names, TokenRange};
 
 /// How deeply brackets, operators, declarators and template arguments may nest.
-const MAX_NESTING: u32 = 1024;
+const MAX_NESTING: usize = 1024;
 
 /// How many tokens may be read again in one construct. Nested ambiguities can double the work at
 /// each level.
@@ -84,7 +84,7 @@ pub(crate) struct Parser<'a> {
     greater: Greater,
     /// Whether the next declarator is that of a template.
     is_templated: bool,
-    depth: u32,
+    depth: usize,
     backtracked: usize,
     /// A limit that was passed. From then on every reading fails.
     exhausted: Option<Error>,
@@ -288,18 +288,23 @@ impl<'a> Parser<'a> {
 
     /// Every cycle in the grammar passes through here.
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        if self.depth >= MAX_NESTING {
-            self.exhaust(format!(
-                "this nests more deeply than the limit of {MAX_NESTING} levels"
-            ));
-        }
-        if let Some(error) = &self.exhausted {
-            return Err(error.clone());
-        }
+        self.allow_depth(self.depth + 1)?;
         self.depth += 1;
         let result = read(self);
         self.depth -= 1;
         result
+    }
+
+    fn allow_depth(&mut self, depth: usize) -> Parsed<()> {
+        if depth > MAX_NESTING {
+            self.exhaust(format!(
+                "this nests more deeply than the limit of {MAX_NESTING} levels"
+            ));
+        }
+        match &self.exhausted {
+            Some(error) => Err(error.clone()),
+            None => Ok(()),
+        }
     }
 
     fn exhaust(&mut self, message: String) {

@@ -94,7 +94,9 @@ impl Parser<'_> {
     pub(crate) fn past_statement(&self, mut position: usize) -> usize {
         let mut awaited = Vec::new();
         'statements: loop {
-            position = self.past_statement_heads(position, &mut awaited);
+            while let Some(next) = self.past_statement_head(position, &mut awaited) {
+                position = next;
+            }
             position = match self.kind_at(position) {
                 TokenKind::LeftBrace => self.past_brackets(position).unwrap_or(self.tokens.len()),
                 TokenKind::Keyword(Keyword::Try) => self.past_handlers(self.step(position + 1)),
@@ -114,29 +116,31 @@ impl Parser<'_> {
         }
     }
 
-    /// Passes over `if (...)`, `do`, labels and whatever else a further statement must follow.
-    fn past_statement_heads(&self, mut position: usize, awaited: &mut Vec<Awaited>) -> usize {
+    pub(super) fn count_statement_heads(&self, position: usize) -> usize {
+        let next = |&position: &usize| self.past_statement_head(position, &mut Vec::new());
+        std::iter::successors(next(&position), next).count()
+    }
+
+    /// Passes over one `if (...)`, `do`, label or whatever else a further statement must follow.
+    fn past_statement_head(&self, position: usize, awaited: &mut Vec<Awaited>) -> Option<usize> {
         use Keyword::{Case, Constexpr, Default, Do, For, If, Switch, While};
-        loop {
-            position = match (self.kind_at(position), self.kind_at(position + 1)) {
-                (TokenKind::Keyword(If), next) => {
-                    awaited.push(Awaited::OptionalElse);
-                    self.step(position + 1 + usize::from(next == TokenKind::Keyword(Constexpr)))
-                }
-                (TokenKind::Keyword(Do), _) => {
-                    awaited.push(Awaited::While);
-                    position + 1
-                }
-                (TokenKind::Keyword(For | While | Switch), _) => self.step(position + 1),
-                (TokenKind::Keyword(Case | Default), _)
-                | (TokenKind::Identifier, TokenKind::Colon) => {
-                    self.past(TokenKind::Colon, position)
-                }
-                (TokenKind::LeftBracket, TokenKind::LeftBracket) => self.step(position),
-                (TokenKind::PragmaUnroll, _) => self.past_pragma(position),
-                _ => return position,
-            };
-        }
+        Some(match (self.kind_at(position), self.kind_at(position + 1)) {
+            (TokenKind::Keyword(If), next) => {
+                awaited.push(Awaited::OptionalElse);
+                self.step(position + 1 + usize::from(next == TokenKind::Keyword(Constexpr)))
+            }
+            (TokenKind::Keyword(Do), _) => {
+                awaited.push(Awaited::While);
+                position + 1
+            }
+            (TokenKind::Keyword(For | While | Switch), _) => self.step(position + 1),
+            (TokenKind::Keyword(Case | Default), _) | (TokenKind::Identifier, TokenKind::Colon) => {
+                self.past(TokenKind::Colon, position)
+            }
+            (TokenKind::LeftBracket, TokenKind::LeftBracket) => self.step(position),
+            (TokenKind::PragmaUnroll, _) => self.past_pragma(position),
+            _ => return None,
+        })
     }
 
     fn past_handlers(&self, mut position: usize) -> usize {

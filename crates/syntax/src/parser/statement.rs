@@ -168,7 +168,11 @@ impl Parser<'_> {
         match self.kind() {
             TokenKind::LeftBrace => self.body(),
             TokenKind::EndOfFile => self.expected("a statement"),
-            _ => Ok(self.take_statement_until(self.past_statement(self.position))),
+            _ => {
+                // Each level of `if (a) if (b) ...` measures all those inside it.
+                self.allow_depth(self.count_statement_heads(self.position))?;
+                Ok(self.take_statement_until(self.past_statement(self.position)))
+            }
         }
     }
 
