@@ -252,8 +252,8 @@ impl Solver<'_> {
             match arrivals.pop_first() {
                 Some(((true, _), (header, _))) => repeated.push(header),
                 Some((_, (block, group))) if !arrivals.is_empty() => {
-                    let beyond = frontiers.of(block).iter().filter(|&&to| to != block);
-                    steps.extend(beyond.map(|&to| (block, to, group)));
+                    let beyond = frontiers.of(block).filter(|&to| to != block);
+                    steps.extend(beyond.map(|to| (block, to, group)));
                 }
                 _ => return repeated,
             }

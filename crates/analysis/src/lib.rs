@@ -21,8 +21,8 @@ mod values;
 pub use cache::{Analyses, Analysis, CacheCounts, Changed, Printable};
 pub use call_graph::CallGraph;
 pub use control::{
-    BlockFrequencies, DominanceFrontiers, Loop, Loops, PostDominatorTree, is_defined_above,
-    starts_cycle,
+    BlockFrequencies, DominanceFrontiers, FrontierSearch, Loop, Loops, PostDominatorTree,
+    is_defined_above, starts_cycle,
 };
 pub use divergence::{Cause, Divergence};
 pub use evolution::{

@@ -7,62 +7,31 @@ pub struct Axis {
     pub generate: fn(usize) -> String,
 }
 
-pub const AXES: [Axis; 11] = [
+const fn axis(name: &'static str, usual_size: usize, generate: fn(usize) -> String) -> Axis {
     Axis {
-        name: "statements in a block",
-        usual_size: 200,
-        generate: statements,
-    },
-    Axis {
-        name: "blocks in a function",
-        usual_size: 50,
-        generate: blocks,
-    },
-    Axis {
-        name: "early exits in a function",
-        usual_size: 20,
-        generate: early_exits,
-    },
-    Axis {
-        name: "loops in a function",
-        usual_size: 10,
-        generate: loops,
-    },
-    Axis {
-        name: "phis in a block",
-        usual_size: 30,
-        generate: phis,
-    },
-    Axis {
-        name: "switch cases",
-        usual_size: 50,
-        generate: switch_cases,
-    },
-    Axis {
-        name: "kernels in a file",
-        usual_size: 20,
-        generate: kernels,
-    },
-    Axis {
-        name: "template instances",
-        usual_size: 50,
-        generate: template_instances,
-    },
-    Axis {
-        name: "macro expansions",
-        usual_size: 200,
-        generate: macro_expansions,
-    },
-    Axis {
-        name: "initialiser elements",
-        usual_size: 2000,
-        generate: initialiser_elements,
-    },
-    Axis {
-        name: "unrolled iterations",
-        usual_size: 64,
-        generate: unrolled_iterations,
-    },
+        name,
+        usual_size,
+        generate,
+    }
+}
+
+pub const AXES: &[Axis] = &[
+    axis("statements in a block", 200, statements),
+    axis("statements in a loop", 200, statements_in_loop),
+    axis("blocks in a function", 50, blocks),
+    axis("blocks in a ladder", 50, ladder),
+    axis("blocks that repeat a test", 50, repeated_tests),
+    axis("early exits in a function", 20, early_exits),
+    axis("early exits from a loop", 50, loop_exits),
+    axis("loops in a function", 10, loops),
+    axis("phis in a block", 30, phis),
+    axis("switch cases", 50, switch_cases),
+    axis("switch cases that fall", 50, falling_cases),
+    axis("kernels in a file", 20, kernels),
+    axis("template instances", 50, template_instances),
+    axis("macro expansions", 200, macro_expansions),
+    axis("initialiser elements", 2000, initialiser_elements),
+    axis("unrolled iterations", 64, unrolled_iterations),
 ];
 
 fn each(count: usize, line: impl Fn(usize) -> String) -> String {
@@ -81,9 +50,43 @@ fn statements(count: usize) -> String {
     }))
 }
 
+fn in_loop(body: &str) -> String {
+    kernel(&format!("for (int i = 0; i < n; i++) {{\n{body}}}\n"))
+}
+
+fn statements_in_loop(count: usize) -> String {
+    in_loop(&each(count, |index| {
+        format!("x = x * 3 + in[i + {index}]; out[i * n + {index}] = x;")
+    }))
+}
+
 fn blocks(count: usize) -> String {
     kernel(&each(count, |index| {
         format!("if (in[{index}] > x) out[{index}] = x; else x += in[x & 255];")
+    }))
+}
+
+/// Each label can be reached from every test up to its own, so written-out frontiers are quadratic.
+fn ladder(count: usize) -> String {
+    let tests = each(count, |index| {
+        format!("if (in[{index}] > x) goto rung{index}; x += in[x];")
+    });
+    kernel(&(tests + &each(count, |index| format!("rung{index}: out[{index}] = x++;"))))
+}
+
+fn repeated_tests(count: usize) -> String {
+    kernel(&each(count, |index| {
+        format!(
+            "if (n > {}) {{ out[{index}] = x; x += in[{index}]; }}",
+            index % 4
+        )
+    }))
+}
+
+fn loop_exits(count: usize) -> String {
+    in_loop(&each(count, |index| {
+        let exit = ["break", "continue"][index % 2];
+        format!("if (in[i + {index}] > x) {exit}; x += in[x & 255];")
     }))
 }
 
@@ -118,6 +121,13 @@ fn switch_cases(count: usize) -> String {
             index * 3
         ))
     ))
+}
+
+fn falling_cases(count: usize) -> String {
+    let cases = each(count, |index| {
+        format!("case {index}: x = x * 3 + in[{index}];")
+    });
+    kernel(&format!("switch (x) {{\n{cases}}}\n"))
 }
 
 fn kernels(count: usize) -> String {

@@ -3,7 +3,8 @@
 //! SSA form is defined in these terms, so the tree lives here, where the verifier can use it.
 //! The algorithm is that of Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm":
 //! a block's immediate dominator is the nearest common dominator of its predecessors, and
-//! applying that rule in reverse post-order settles in a sweep or two.
+//! applying that rule in reverse post-order settles in a sweep or two. Each block also has a
+//! short cut up the tree, so that a ladder of branches is not climbed one rung at a time.
 
 use crate::{Block, Function, Use, Value};
 use cranelift_entity::EntityRef;
@@ -50,7 +51,7 @@ const UNREACHABLE: u32 = u32::MAX;
 pub struct DominatorTree {
     order: Vec<Block>,
     ranks: Vec<u32>,
-    parents: Vec<u32>,
+    links: Vec<Link>,
     /// Each subtree is a contiguous run of this list, which makes dominance a range check.
     preorder: Vec<Block>,
     subtrees: Vec<std::ops::Range<u32>>,
@@ -63,8 +64,8 @@ impl DominatorTree {
         for (rank, block) in (0..).zip(&order) {
             ranks[block.index()] = rank;
         }
-        let parents = find_parents(graph, &order, &ranks);
-        let subtrees = number_subtrees(&parents);
+        let links = find_parents(graph, &order, &ranks);
+        let subtrees = number_subtrees(&links);
         let mut preorder = order.clone();
         for (&block, subtree) in order.iter().zip(&subtrees) {
             preorder[subtree.start as usize] = block;
@@ -72,7 +73,7 @@ impl DominatorTree {
         DominatorTree {
             order,
             ranks,
-            parents,
+            links,
             preorder,
             subtrees,
         }
@@ -104,7 +105,7 @@ impl DominatorTree {
     #[inline]
     pub fn immediate_dominator(&self, block: Block) -> Option<Block> {
         let rank = self.rank(block).filter(|&rank| rank != 0)?;
-        Some(self.order[self.parents[rank] as usize])
+        Some(self.order[self.links[rank].parent as usize])
     }
 
     /// The blocks that `block` dominates, itself first, in preorder.
@@ -140,7 +141,7 @@ impl DominatorTree {
     /// The nearest block that dominates two reachable blocks.
     pub fn common_dominator(&self, first: Block, second: Block) -> Block {
         let (first, second) = (self.ranks[first.index()], self.ranks[second.index()]);
-        self.order[intersect(&self.parents, first, second) as usize]
+        self.order[intersect(&self.links, first, second) as usize]
     }
 
     /// Whether `value` has been computed whenever `inst` is reached.
@@ -162,51 +163,91 @@ impl DominatorTree {
     }
 }
 
-fn find_parents(graph: &impl Graph, order: &[Block], ranks: &[u32]) -> Vec<u32> {
-    let mut parents = vec![UNREACHABLE; order.len()];
-    parents[0] = 0;
-    let mut incoming: Vec<u32> = Vec::new();
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for (rank, &block) in order.iter().enumerate().skip(1) {
-            incoming.clear();
-            incoming.extend(graph.edges_to(block).iter().map(|from| ranks[from.index()]));
-            incoming.retain(|&from| from != UNREACHABLE && parents[from as usize] != UNREACHABLE);
-            // Deepest first, so that a ladder of branches to one block is climbed only once.
-            incoming.sort_unstable_by(|first, second| second.cmp(first));
-            let parent = incoming
-                .iter()
-                .copied()
-                .reduce(|first, second| intersect(&parents, first, second));
-            let parent = parent.expect("a predecessor comes earlier in reverse post-order");
-            changed |= std::mem::replace(&mut parents[rank], parent) != parent;
+/// The ways up from a block. The short cuts are those of Myers, "An Applicative Random-Access Stack",
+/// 1983, by which any ancestor is a logarithmic number of steps away.
+#[derive(Clone, Copy, Debug, Default)]
+struct Link {
+    parent: u32,
+    short_cut: u32,
+    /// How many levels the short cut climbs.
+    length: u32,
+}
+
+impl Link {
+    fn below(links: &[Link], parent: u32) -> Link {
+        let first = links[parent as usize];
+        let second = links[first.short_cut as usize];
+        let (short_cut, length) = match first.length == second.length {
+            true => (second.short_cut, 2 * first.length + 1),
+            false => (parent, 1),
+        };
+        Link {
+            parent,
+            short_cut,
+            length,
         }
     }
-    parents
+
+    /// The furthest step that does not pass `rank`, or else the parent.
+    fn towards(self, rank: u32) -> u32 {
+        if self.short_cut >= rank {
+            self.short_cut
+        } else {
+            self.parent
+        }
+    }
+}
+
+fn find_parents(graph: &impl Graph, order: &[Block], ranks: &[u32]) -> Vec<Link> {
+    let mut links = vec![Link::default(); order.len()];
+    // The first sweep leaves out the edges that go back, so with none of those it is also the last.
+    let (mut is_first, mut sweeps_again) = (true, true);
+    while std::mem::take(&mut sweeps_again) {
+        for (rank, &block) in (0..).zip(order).skip(1) {
+            let mut parent = None;
+            for from in graph.edges_to(block) {
+                let mut from = ranks[from.index()];
+                if from == UNREACHABLE || (is_first && from >= rank) {
+                    sweeps_again |= from != UNREACHABLE;
+                    continue;
+                }
+                // These links are from the last sweep, and their short cuts hold only this far.
+                while from >= rank {
+                    from = links[from as usize].towards(rank);
+                }
+                parent = Some(parent.map_or(from, |other| intersect(&links, other, from)));
+            }
+            let parent = parent.expect("a predecessor comes earlier in reverse post-order");
+            sweeps_again |= !is_first && links[rank as usize].parent != parent;
+            links[rank as usize] = Link::below(&links, parent);
+        }
+        is_first = false;
+    }
+    links
 }
 
 /// Climbs from two blocks until the paths meet. A parent always has the lower rank.
-fn intersect(parents: &[u32], mut first: u32, mut second: u32) -> u32 {
+fn intersect(links: &[Link], mut first: u32, mut second: u32) -> u32 {
     while first != second {
         if first > second {
-            first = parents[first as usize];
+            first = links[first as usize].towards(second);
         } else {
-            second = parents[second as usize];
+            second = links[second as usize].towards(first);
         }
     }
     first
 }
 
 /// The run of preorder numbers that each block's subtree takes up.
-fn number_subtrees(parents: &[u32]) -> Vec<std::ops::Range<u32>> {
-    let mut sizes = vec![1; parents.len()];
-    for rank in (1..parents.len()).rev() {
-        sizes[parents[rank] as usize] += sizes[rank];
+fn number_subtrees(links: &[Link]) -> Vec<std::ops::Range<u32>> {
+    let mut sizes = vec![1; links.len()];
+    for rank in (1..links.len()).rev() {
+        sizes[links[rank].parent as usize] += sizes[rank];
     }
     // Each range starts as the block alone, and grows as its children are laid out behind it.
-    let mut subtrees = vec![0..1; parents.len()];
-    for rank in 1..parents.len() {
-        let parent = &mut subtrees[parents[rank] as usize];
+    let mut subtrees = vec![0..1; links.len()];
+    for rank in 1..links.len() {
+        let parent = &mut subtrees[links[rank].parent as usize];
         let start = parent.end;
         parent.end += sizes[rank];
         subtrees[rank] = start..start + 1;

@@ -8,7 +8,7 @@ mod loops;
 mod post_dominators;
 
 pub use frequency::BlockFrequencies;
-pub use frontiers::DominanceFrontiers;
+pub use frontiers::{DominanceFrontiers, FrontierSearch};
 pub use loops::{Loop, Loops};
 pub use post_dominators::PostDominatorTree;
 

@@ -4,7 +4,7 @@
 //! follows every `ret` and `unreachable`. A loop that nothing leaves has no path out, so one of its
 //! blocks gets an imaginary edge to the exit as well.
 
-use crate::{Analyses, Analysis, Changed, Listing};
+use crate::{Analyses, Analysis, Changed, DominanceFrontiers, Listing};
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 use warpcc_ir::{Block, DominatorTree, Function, Graph, Symbols};
 
@@ -37,23 +37,28 @@ impl PostDominatorTree {
     }
 
     /// For each block, the branches that decide whether it runs: those with one edge that must
-    /// lead to it and another that need not (Ferrante, Ottenstein and Warren, 1987).
-    pub fn control_dependences(&self, func: &Function) -> SecondaryMap<Block, Vec<Block>> {
-        let mut dependences: SecondaryMap<Block, Vec<Block>> = SecondaryMap::new();
-        for branch in func.blocks() {
-            let meeting = self.immediate_post_dominator(branch);
-            for &successor in func.successors(branch) {
-                let mut runner = Some(successor);
-                while let Some(block) = runner
-                    && runner != meeting
-                    && dependences[block].last() != Some(&branch)
-                {
-                    dependences[block].push(branch);
-                    runner = self.immediate_post_dominator(block);
-                }
-            }
-        }
-        dependences
+    /// lead to it and another that need not (Ferrante, Ottenstein and Warren, 1987). They are its
+    /// dominance frontier in the reversed graph.
+    pub fn control_dependences(&self, func: &Function) -> DominanceFrontiers {
+        DominanceFrontiers::of_graph(&self.tree, |block| match block == self.exit {
+            true => &[],
+            false => func.predecessors(block),
+        })
+    }
+
+    /// The blocks whose running `branch` decides. Some may come more than once.
+    pub fn control_dependents(
+        &self,
+        func: &Function,
+        branch: Block,
+    ) -> impl Iterator<Item = Block> {
+        let meeting = self.immediate_post_dominator(branch);
+        func.successors(branch).iter().flat_map(move |&successor| {
+            std::iter::successors(Some(successor), |&block| {
+                self.immediate_post_dominator(block)
+            })
+            .take_while(move |&block| Some(block) != meeting)
+        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! The analyses of control flow against their definitions, on random graphs, irreducible ones included.
 
+use std::collections::BTreeSet;
 use warpcc_analysis::{Analyses, CallGraph, Changed};
 use warpcc_ir::{
     Block, Builder, Declaration, Flags, FuncId, Function, Module, Op, Signature, Type,
@@ -112,8 +113,71 @@ fn a_frontier_is_where_dominance_ends() {
             .iter()
             .any(|&from| dominates(func, block, from));
         let expected = dominates_an_edge && (block == join || !dominates(func, block, join));
-        analyses.frontiers(func).of(block).contains(&join) == expected
+        let frontiers = analyses.frontiers(func);
+        frontiers.of(block).filter(|&found| found == join).count() == usize::from(expected)
     });
+}
+
+#[test]
+fn an_iterated_frontier_is_closed_under_frontiers() {
+    for_all_block_pairs(|func, analyses, first, second| {
+        let frontiers = analyses.frontiers(func);
+        let (mut expected, mut pending) = (BTreeSet::new(), vec![first, second]);
+        while let Some(block) = pending.pop() {
+            pending.extend(frontiers.of(block).filter(|&join| expected.insert(join)));
+        }
+        let mut search = frontiers.search();
+        // An earlier search must leave no trace.
+        search.iterated(func.blocks());
+        let mut found = search.iterated([first, second]);
+        found.sort();
+        found == Vec::from_iter(expected)
+    });
+}
+
+#[test]
+fn a_branch_decides_what_only_some_of_its_edges_must_lead_to() {
+    for_all_block_pairs(|func, analyses, branch, block| {
+        if !dominates(func, func.entry(), branch) {
+            return true;
+        }
+        let tree = analyses.post_dominators(func);
+        let mut successors = func.successors(branch).iter();
+        let expected = successors.any(|&successor| tree.post_dominates(block, successor))
+            && (block == branch || !tree.post_dominates(block, branch));
+        let dependences = tree.control_dependences(func);
+        let mut dependents = tree.control_dependents(func, branch);
+        dependences.of(block).any(|found| found == branch) == expected
+            && dependents.any(|found| found == block) == expected
+    });
+}
+
+/// The trees of the random graphs are too shallow to have long short cuts.
+#[test]
+fn dominators_are_right_on_long_ladders() {
+    const RUNGS: usize = 40;
+    for seed in 0..20 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut func = Function::new(FuncId::from_u32(0), &Signature::new(&[Type::I1], &[]));
+        let mut blocks = vec![func.entry()];
+        blocks.extend((0..RUNGS).map(|_| func.append_block("b")));
+        for rung in 0..RUNGS {
+            let (next, condition) = (blocks[rung + 1], func.params()[0]);
+            let targets = [next, blocks[random.usize(1..=RUNGS)]];
+            match random.usize(..5) {
+                0 => func.set_terminator(blocks[rung], Op::Branch, &[condition], &targets),
+                _ => func.set_terminator(blocks[rung], Op::Jump, &[], &[next]),
+            };
+        }
+        func.set_terminator(blocks[RUNGS], Op::Return, &[], &[]);
+        let tree = Analyses::default().dominators(&func);
+        for &above in &blocks {
+            for &below in &blocks {
+                let expected = dominates(&func, above, below);
+                assert_eq!(tree.dominates(above, below), expected, "seed {seed}");
+            }
+        }
+    }
 }
 
 #[test]

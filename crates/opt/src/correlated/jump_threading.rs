@@ -41,9 +41,13 @@ pub(super) const MAX_ITERATIONS: Knob = Knob {
 const MAX_PREDECESSORS: usize = 32;
 /// How many instructions deep a condition is worked out along an edge.
 const CONDITION_DEPTH: u32 = 4;
+/// Mending SSA form walks from each use of a copied value back to the copy, which may be across the
+/// whole function. Threading stops once it has walked this many blocks for each that there is.
+const WALK_BUDGET_PER_BLOCK: usize = 32;
 
 pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     let mut changed = Changed::Nothing;
+    let mut budget = WALK_BUDGET_PER_BLOCK * func.block_capacity();
     for _ in 0..context.options.knob(&MAX_ITERATIONS) {
         let threads = find_threads(func, context);
         if threads.is_empty() {
@@ -58,11 +62,17 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
                 )
             });
             context.log.add("edges threaded", thread.sources.len());
-            thread.apply(func, context);
+            budget = budget.saturating_sub(thread.apply(func, context));
+            if budget == 0 {
+                break;
+            }
         }
         func.remove_unreachable_blocks();
         changed = Changed::ControlFlow;
         context.analyses.invalidate(changed);
+        if budget == 0 {
+            break;
+        }
     }
     changed
 }
@@ -236,7 +246,8 @@ impl Edge<'_, '_> {
 }
 
 impl Thread {
-    fn apply(self, func: &mut Function, context: &Context) {
+    /// Returns how many blocks were walked to mend SSA form.
+    fn apply(self, func: &mut Function, context: &Context) -> usize {
         let Thread {
             sources,
             block,
@@ -260,6 +271,7 @@ impl Thread {
                 func.remove_phi_inputs(copy, from);
             }
         }
+        let mut walked = 0;
         // What the block computes now has two definitions, which meet in phis further on.
         for inst in func.insts(block).collect::<SmallVec<[Value; 8]>>() {
             let elsewhere = func
@@ -273,7 +285,9 @@ impl Thread {
             for usage in elsewhere.collect::<SmallVec<[Use; 8]>>() {
                 updater.rewrite_use(func, usage);
             }
+            walked += updater.blocks_visited();
         }
         erase_if_dead(func, context.symbols, [condition]);
+        walked
     }
 }

@@ -64,28 +64,20 @@ fn find_suspects(
     analyses: &mut Analyses,
     divergence: &Divergence,
 ) -> Vec<(Value, Value)> {
-    let mut dependents: SecondaryMap<Block, Vec<Block>> = SecondaryMap::new();
-    for (block, deciders) in analyses
-        .post_dominators(func)
-        .control_dependences(func)
-        .iter()
-    {
-        deciders
-            .iter()
-            .for_each(|&decider| dependents[decider].push(block));
-    }
+    let post_dominators = analyses.post_dominators(func);
+    let dependents = |branch| post_dominators.control_dependents(func, branch);
     let mut culprits: SecondaryMap<Block, Option<Value>> = SecondaryMap::new();
     let dominators = analyses.dominators(func);
     // Inner branches first, so that the nearest gets the blame.
     for &block in dominators.reverse_post_order().iter().rev() {
         let mut stack = Vec::new();
         if divergence.of_branch(func, block) != Uniformity::Block {
-            stack.extend(&dependents[block]);
+            stack.extend(dependents(block));
         }
         while let Some(dependent) = stack.pop() {
             if culprits[dependent].is_none() {
                 culprits[dependent] = Some(func.terminator(block));
-                stack.extend(&dependents[dependent]);
+                stack.extend(dependents(dependent));
             }
         }
     }
@@ -118,8 +110,7 @@ fn without_leaving_threads(
             warpcc_analysis::conditions::edge_dominates_target(func, &dominators, from, to)
                 && frontiers
                     .of(to)
-                    .iter()
-                    .all(|&beyond| beyond == to || !before_work.contains(beyond));
+                    .all(|beyond| beyond == to || !before_work.contains(beyond));
         !before_barrier.contains(to) && (!before_work.contains(to) || is_own_work)
     };
     let mut copy = func.clone();

@@ -7,9 +7,14 @@
 
 use crate::util::SsaUpdater;
 use crate::{Changed, Context};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 use warpcc_analysis::{DominatorTree, Loop, Loops};
 use warpcc_ir::{Block, Builder, Function, Type, Use, Value};
+
+/// How many blocks back from a use its exit is looked for.
+const LONGEST_CHAIN: usize = 8;
 
 pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     let loops = context.analyses.loops(func);
@@ -71,6 +76,18 @@ fn is_outside(func: &Function, loops: &Loops, id: Loop, usage: Use) -> bool {
     !loops.contains(id, func.block_of_use(usage))
 }
 
+/// The exit from which a short chain of blocks, with no other way in, leads to `block`.
+fn exit_just_before(func: &Function, (loops, id): (&Loops, Loop), block: Block) -> Option<Block> {
+    let chain = std::iter::successors(Some(block), |&block| match *func.predecessors(block) {
+        [only] => Some(only),
+        _ => None,
+    });
+    chain.take(LONGEST_CHAIN).find(|&block| {
+        let first = func.predecessors(block).first();
+        first.is_some_and(|&from| loops.contains(id, from))
+    })
+}
+
 /// A tuple cannot pass through a phi, so its parts are taken out beside it and pass instead.
 pub(super) fn scalar_parts(func: &mut Function, value: Value) -> SmallVec<[Value; 2]> {
     if func.ty(value) != Type::Tuple {
@@ -99,6 +116,13 @@ fn close(
         .filter(|&usage| is_outside(func, loops, id, usage))
         .collect();
     let (home, ty) = (func.parent(value), func.ty(value));
+    // With an exit for each `break`, a phi in all of them for every value would be quadratic.
+    let nearest: Option<IndexSet<Block, FxBuildHasher>> = outside
+        .iter()
+        .map(|&usage| exit_just_before(func, (loops, id), func.block_of_use(usage)))
+        .collect();
+    let nearest = nearest.map(Vec::from_iter);
+    let exits = nearest.as_deref().unwrap_or(exits);
     let mut updater = SsaUpdater::like(func, value);
     let mut phis: SmallVec<[Value; 2]> = SmallVec::new();
     for &exit in exits

@@ -32,7 +32,7 @@ pub fn run(func: &mut Function, header: Block, context: &mut Context) -> Changed
         return Changed::Nothing;
     };
     let facts = LoopFacts::new(func, &the_loop, context);
-    let mut registers_spent = 0;
+    let mut registers = Registers::default();
     let mut changed = Changed::Nothing;
     for inst in the_loop.insts(func).collect::<Vec<_>>() {
         let is_invariant = func
@@ -41,7 +41,7 @@ pub fn run(func: &mut Function, header: Block, context: &mut Context) -> Changed
             .all(|&operand| the_loop.is_invariant(func, operand));
         if is_invariant
             && facts.may_hoist(func, inst, context)
-            && is_worth_a_register(func, &the_loop, inst, &mut registers_spent, context)
+            && is_worth_a_register(func, &the_loop, inst, &mut registers, context)
         {
             if matches!(func.op(inst), Op::Load(_)) {
                 context.log.done(func, inst, |log| {
@@ -58,12 +58,19 @@ pub fn run(func: &mut Function, header: Block, context: &mut Context) -> Changed
     changed | promotion::promote(func, &facts, context)
 }
 
+/// What hoisting has added to a loop's registers so far, and how many it had, once that is asked.
+#[derive(Default)]
+struct Registers {
+    spent: u32,
+    pressure: Option<u32>,
+}
+
 /// An instruction that is the last user of an operand only trades one register for another.
 fn is_worth_a_register(
     func: &Function,
     the_loop: &Evolution,
     inst: Value,
-    spent: &mut u32,
+    Registers { spent, pressure }: &mut Registers,
     context: &mut Context,
 ) -> bool {
     let registers = |value| registers_of(func, context.symbols, value);
@@ -76,10 +83,10 @@ fn is_worth_a_register(
     let total = *spent + registers(inst).saturating_sub(freed);
     let is_cheap = size_of(func, inst) <= 1 && !matches!(func.op(inst), Op::Load(_));
     if is_cheap && total > (*spent).max(UNCHECKED_REGISTERS) {
-        let pressure = context
-            .analyses
-            .pressure(func, context.symbols)
-            .in_blocks(the_loop.blocks());
+        let pressure = *pressure.get_or_insert_with(|| {
+            let everywhere = context.analyses.pressure(func, context.symbols);
+            everywhere.in_blocks(the_loop.blocks())
+        });
         if u64::from(pressure + total) > context.options.knob(&PRESSURE_LIMIT) {
             return false;
         }

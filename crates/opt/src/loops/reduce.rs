@@ -166,11 +166,11 @@ fn address_work(func: &Function, the_loop: &Evolution, chain: &Chain) -> u64 {
     let mut seen = FxHashSet::default();
     let mut work = 0;
     while let Some(value) = stack.pop() {
-        let is_counter = func.op(value) == Op::Phi
-            || func
-                .users(value)
-                .any(|user| the_loop.is_header_phi(func, user));
-        if !is_counter && !the_loop.is_invariant(func, value) && seen.insert(value) {
+        let is_counter = |value| {
+            let mut users = func.users(value);
+            func.op(value) == Op::Phi || users.any(|user| the_loop.is_header_phi(func, user))
+        };
+        if !the_loop.is_invariant(func, value) && seen.insert(value) && !is_counter(value) {
             let is_scaling = matches!(func.view(value), (Op::SHL | Op::MUL, &[_, factor]) if func.is_constant(factor) && func.ty(value) == Type::I64);
             work += if is_scaling { 0 } else { size_of(func, value) };
             stack.extend(func.operands(value));

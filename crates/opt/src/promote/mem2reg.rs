@@ -16,6 +16,7 @@
 use crate::{Changed, Context, combine::simplify::simplify, util::pointers};
 use cranelift_entity::{SecondaryMap, packed_option::PackedOption};
 use smallvec::SmallVec;
+use std::cell::OnceCell;
 use warpcc_analysis::{Analyses, DominatorTree};
 use warpcc_ir::{Block, Builder, Function, Intrinsic, Op, Type, Value};
 
@@ -70,9 +71,7 @@ pub fn promote(func: &mut Function, analyses: &mut Analyses, allocas: &[Value]) 
         built_phis: Vec::new(),
         spent: Vec::new(),
     };
-    for &alloca in allocas {
-        promoter.add_variable(alloca, analyses);
-    }
+    promoter.add_variables(allocas, analyses);
     promoter.rename(&dominators);
     promoter.fill_phis();
     promoter.clean_up();
@@ -116,40 +115,34 @@ struct Promoter<'func> {
 }
 
 impl Promoter<'_> {
-    fn add_variable(&mut self, alloca: Value, analyses: &mut Analyses) {
-        let (func, variable) = (&*self.func, self.variables.len());
-        let load = func
-            .users(alloca)
-            .find(|&user| matches!(func.op(user), Op::Load(_)));
-        let mut defining: SmallVec<[Block; 8]> = func
-            .users(alloca)
-            .filter(|&user| {
-                matches!(
-                    func.op(user),
-                    Op::Store(_) | Op::Intrinsic(Intrinsic::LifetimeStart)
-                )
-            })
-            .map(|user| func.parent(user))
-            .filter(|&block| block != func.entry())
-            .collect();
-        defining.dedup();
-        let joins = match load {
-            Some(_) if !defining.is_empty() && !is_local_to_a_block(func, alloca) => {
-                analyses.frontiers(func).iterated(defining)
+    fn add_variables(&mut self, allocas: &[Value], analyses: &mut Analyses) {
+        let (frontiers, mut search) = (OnceCell::new(), None);
+        for &alloca in allocas {
+            let (func, variable) = (&*self.func, self.variables.len());
+            let load = func
+                .users(alloca)
+                .find(|&user| matches!(func.op(user), Op::Load(_)));
+            let defining = defining_blocks(func, alloca);
+            let joins = match load {
+                Some(_) if !defining.is_empty() && !is_local_to_a_block(func, alloca) => search
+                    .get_or_insert_with(|| {
+                        frontiers.get_or_init(|| analyses.frontiers(func)).search()
+                    })
+                    .iterated(defining),
+                _ => Vec::new(),
+            };
+            let ty = load.map_or(Type::Void, |load| func.ty(load));
+            self.variable_of[alloca] = Some(variable as u32);
+            let current = self.add_definition(variable, None, Kind::Unset(alloca));
+            self.variables.push(Variable {
+                alloca,
+                ty,
+                current,
+            });
+            for join in joins {
+                let phi = self.add_definition(variable, None, Kind::Phi(join, SmallVec::new()));
+                self.planned_in[join].push(phi);
             }
-            _ => Vec::new(),
-        };
-        let ty = load.map_or(Type::Void, |load| func.ty(load));
-        self.variable_of[alloca] = Some(variable as u32);
-        let current = self.add_definition(variable, None, Kind::Unset(alloca));
-        self.variables.push(Variable {
-            alloca,
-            ty,
-            current,
-        });
-        for join in joins {
-            let phi = self.add_definition(variable, None, Kind::Phi(join, SmallVec::new()));
-            self.planned_in[join].push(phi);
         }
     }
 
@@ -286,6 +279,23 @@ impl Promoter<'_> {
             }
         }
     }
+}
+
+/// The blocks that give a variable a value, other than the entry, whose frontier is empty.
+fn defining_blocks(func: &Function, alloca: Value) -> SmallVec<[Block; 8]> {
+    let mut blocks: SmallVec<[Block; 8]> = func
+        .users(alloca)
+        .filter(|&user| {
+            matches!(
+                func.op(user),
+                Op::Store(_) | Op::Intrinsic(Intrinsic::LifetimeStart)
+            )
+        })
+        .map(|user| func.parent(user))
+        .filter(|&block| block != func.entry())
+        .collect();
+    blocks.dedup();
+    blocks
 }
 
 /// Whether one block holds every use, and the first of them is not a read. Temporaries are like

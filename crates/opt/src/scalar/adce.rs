@@ -45,7 +45,8 @@ fn mark(func: &Function, context: &mut Context) -> SecondaryMap<Value, bool> {
         context.analyses.dominators(func),
         context.analyses.post_dominators(func),
     );
-    let deciders = post_dominators.control_dependences(func);
+    let dependences = post_dominators.control_dependences(func);
+    let mut deciders = dependences.search();
     let is_root = |&inst: &Value| {
         let block = func.parent(inst);
         if !func.op(inst).is_terminator() {
@@ -77,11 +78,8 @@ fn mark(func: &Function, context: &mut Context) -> SecondaryMap<Value, bool> {
             );
         }
         if !std::mem::replace(&mut block_matters[block], true) {
-            worklist.extend(
-                deciders[block]
-                    .iter()
-                    .map(|&decider| func.terminator(decider)),
-            );
+            let new = deciders.more_of(block).into_iter();
+            worklist.extend(new.map(|decider| func.terminator(decider)));
         }
     }
     is_live

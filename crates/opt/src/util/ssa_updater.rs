@@ -96,6 +96,11 @@ impl SsaUpdater {
         &self.phis
     }
 
+    /// How many blocks the queries so far have walked through.
+    pub fn blocks_visited(&self) -> usize {
+        self.at_start.len()
+    }
+
     /// Follows sole predecessors to a known value or to a join, which gets an empty phi.
     fn walk_back(&mut self, func: &mut Function, mut block: Block) -> Value {
         let mut path: SmallVec<[Block; 8]> = SmallVec::new();
