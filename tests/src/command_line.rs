@@ -13,6 +13,7 @@ pub fn trials() -> Vec<Trial> {
         reads_standard_input_and_shows_each_stage,
         takes_the_command_lines_of_build_tools,
         macros_come_from_every_kind_of_flag,
+        dc_beside_ptx_is_relocatable_code,
         writes_dependency_files,
         keeps_and_shows_the_phases,
         stands_in_for_nvcc,
@@ -89,6 +90,7 @@ fn takes_the_command_lines_of_build_tools() {
             "--ptx -arch sm_80 -m64 -g -w -Werror all-warnings -Wno-deprecated-gpu-targets -Xcompiler -fPIC -maxrregcount 32 f.cu",
             ".maxnreg 32",
         ),
+        ("-c -ptx -cudadevrt none -err-no -Ofc=max f.cu", ".entry"),
         ("-lineinfo -isystem . --restrict -rdc=false f.cu", ".loc"),
         ("-G f.cu", ".loc"),
     ] {
@@ -101,6 +103,13 @@ fn takes_the_command_lines_of_build_tools() {
             .succeeds()
             .contains('#')
     );
+}
+
+fn dc_beside_ptx_is_relocatable_code() {
+    let folder = Folder::with(&[("k.cu", "__device__ int twice(int x) { return 2 * x; }")]);
+    let ptx = folder.warpcc("-dc -ptx k.cu -o -").succeeds();
+    assert_holds(&ptx, ".visible .func");
+    assert_eq!(ptx, folder.warpcc("-rdc=true k.cu -o -").succeeds());
 }
 
 fn macros_come_from_every_kind_of_flag() {

@@ -43,7 +43,8 @@ const SHORT_NAMES: &[(&str, &str)] = &[
     ("MP", "generate-dependency-targets"),
 ];
 
-/// Flags that take no value and change nothing in the PTX: they concern host code, or permit what we always permit.
+/// Flags that take no value and change nothing that the PTX does: they concern host code or nvcc's own
+/// workings, or permit what we always permit.
 const IGNORED: &[&str] = &[
     "g",
     "debug",
@@ -65,6 +66,10 @@ const IGNORED: &[&str] = &[
     "source-in-ptx",
     "src-in-ptx",
     "no-compress",
+    "err-no",
+    "no-err-no",
+    "noeh",
+    "no-exceptions",
 ];
 
 /// The same, for flags that take a value.
@@ -80,6 +85,14 @@ const IGNORED_WITH_VALUE: &[&str] = &[
     "Xnvlink",
     "diag-suppress",
     "diag-warn",
+    "diag-error",
+    "cudadevrt",
+    "ftemplate-depth",
+    "static-global-template-stub",
+    "jtd",
+    "jump-table-density",
+    "Ofc",
+    "Ofast-compile",
     "split-compile",
     "compress-mode",
     "ftemplate-backtrace-limit",
@@ -90,14 +103,11 @@ const IGNORED_WITH_VALUE: &[&str] = &[
     "L",
 ];
 
-/// Flags that ask for host code, or for a container of it.
+/// Flags that ask for a host object, unless `-ptx` or `-cubin` stands beside them.
+const OBJECT_OUTPUTS: &[&str] = &["c", "compile", "dc", "device-c", "dw", "device-w"];
+
+/// The other flags that ask for host code, or for a container of it.
 const HOST_OUTPUTS: &[&str] = &[
-    "c",
-    "compile",
-    "dc",
-    "device-c",
-    "dw",
-    "device-w",
     "dlink",
     "device-link",
     "link",
@@ -137,6 +147,7 @@ pub fn respell(
         pending: arguments.into_iter().collect(),
         output: Vec::new(),
         unknown: Vec::new(),
+        object_flag: None,
         files_read: 0,
         forwards_unknown: false,
     };
@@ -150,6 +161,12 @@ pub fn respell(
             _ => speller.output.push(argument),
         }
     }
+    let asks_for_device_code = |word: &OsString| word == "--ptx" || word == "--cubin";
+    if let Some(flag) = speller.object_flag
+        && !speller.output.iter().any(asks_for_device_code)
+    {
+        return Err(SpellingError::HostOutput(flag));
+    }
     match speller.unknown.into_iter().next() {
         Some(flag) if !speller.forwards_unknown => Err(SpellingError::Unknown(flag)),
         _ => Ok(speller.output),
@@ -161,6 +178,8 @@ struct Speller<'command> {
     pending: VecDeque<OsString>,
     output: Vec<OsString>,
     unknown: Vec<String>,
+    /// The last of `OBJECT_OUTPUTS` that was given.
+    object_flag: Option<String>,
     files_read: usize,
     /// Whether unknown flags are meant for the host compiler.
     forwards_unknown: bool,
@@ -207,12 +226,20 @@ impl Speller<'_> {
             "m" | "machine" | "m32" => return Err(SpellingError::NotSixtyFourBits),
             _ if IGNORED.contains(&name) => {}
             _ if IGNORED_WITH_VALUE.contains(&name) => _ = self.value(flag, attached)?,
+            _ if OBJECT_OUTPUTS.contains(&name) => self.object_output(flag, name),
             _ if HOST_OUTPUTS.contains(&name) => {
                 return Err(SpellingError::HostOutput(flag.to_owned()));
             }
             _ => self.short_flag_or_control(flag)?,
         }
         Ok(())
+    }
+
+    fn object_output(&mut self, flag: &str, name: &str) {
+        self.object_flag = Some(flag.to_owned());
+        if matches!(name, "dc" | "device-c") {
+            self.output.push("--relocatable-device-code=true".into());
+        }
     }
 
     fn short_flag_or_control(&mut self, flag: &str) -> Result<(), SpellingError> {
