@@ -17,6 +17,8 @@ use warpcc_ir::{Block, Function, Intrinsic, Op, Space, SpecialRegister, Symbols,
 /// when thousands of values are live across thousands of blocks.
 const MAX_REGISTERS: usize = 255;
 
+const USUAL_LIVE_VALUES: usize = 16;
+
 /// The values that are live on entry to, and on exit from, each block. Constants are left out.
 #[derive(Clone, Debug, Default)]
 pub struct Liveness {
@@ -46,7 +48,10 @@ impl Liveness {
 
     /// The liveness of the values that are `wanted`, but of no more than `limit` into any block.
     fn of_some(func: &Function, wanted: impl Fn(Value) -> bool, limit: usize) -> Liveness {
-        let mut liveness = Liveness::default();
+        let mut liveness = Liveness {
+            live_in: func.block_table(),
+            live_out: func.block_table(),
+        };
         let mut stack = Vec::new();
         // In order of id, so that each list comes out sorted.
         let values = (0..func.value_capacity() as u32).map(Value::from_u32);
@@ -116,6 +121,11 @@ impl Liveness {
 fn add_once(list: &mut Vec<Value>, value: Value) -> bool {
     let is_new = list.last() != Some(&value);
     if is_new {
+        list.reserve(if list.is_empty() {
+            USUAL_LIVE_VALUES
+        } else {
+            1
+        });
         list.push(value);
     }
     is_new

@@ -21,12 +21,13 @@ pub fn compile(
     runs: usize,
 ) -> anyhow::Result<Cost> {
     let scratch = tempfile::tempdir()?;
+    let output = scratch.path().join("out.ptx");
     let mut command = Command::new(program);
     command
         .args(arguments)
         .arg(file)
         .arg("-o")
-        .arg(scratch.path().join("out.ptx"))
+        .arg(&output)
         .stderr(Stdio::null());
     let mut run = || {
         let started = Instant::now();
@@ -37,8 +38,11 @@ pub fn compile(
             program.display(),
             file.display()
         );
+        let seconds = started.elapsed().as_secs_f64();
+        // Replacing a file makes some file systems start writing it to the disk, which is no compiler's work.
+        std::fs::remove_file(&output)?;
         Ok(Cost {
-            seconds: started.elapsed().as_secs_f64(),
+            seconds,
             bytes: usage.rusage.maxrss as f64,
         })
     };

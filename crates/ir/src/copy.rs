@@ -115,9 +115,9 @@ impl Copier {
             let mut next = foreign.unwrap_or(func).first_inst(block);
             while let Some(inst) = next {
                 next = foreign.unwrap_or(func).next_inst(inst);
-                if !self.values.contains_key(&inst)
-                    && !(self.folds && self.fold(func, foreign, inst))
-                {
+                let has_substitute =
+                    self.values.contains_key(&inst) || self.folds && self.fold(func, foreign, inst);
+                if !has_substitute {
                     let copy = self.duplicate(func, foreign, inst);
                     func.place(copy, Position::End(self.block(block)));
                     phis.extend((func.op(copy) == Op::Phi).then_some(inst));

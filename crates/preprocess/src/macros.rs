@@ -1,6 +1,7 @@
 //! Macro definitions, and the table that finds them by name.
 
 use std::borrow::Cow;
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use warpcc_source::{Diagnostic, Interner, Span, Symbol, sym};
@@ -165,7 +166,9 @@ pub(crate) enum MacroState {
 pub(crate) struct MacroTable {
     /// Indexed by symbol.
     states: Vec<MacroState>,
-    macros: rustc_hash::FxHashMap<Symbol, Macro>,
+    /// Indexed by symbol: where in `macros`, counting from 1, a name's latest definition is.
+    places: Vec<Option<NonZeroU32>>,
+    macros: Vec<Macro>,
 }
 
 impl MacroTable {
@@ -186,15 +189,23 @@ impl MacroTable {
     }
 
     pub fn get(&self, name: Symbol) -> Option<&Macro> {
-        self.macros.get(&name)
+        let place = self.is_defined(name).then(|| self.places[name.index()])??;
+        self.macros.get(place.get() as usize - 1)
     }
 
     pub fn define(&mut self, name: Symbol, definition: Macro) {
         if self.states.len() <= name.index() {
-            self.states.resize(name.index() + 1, MacroState::Undefined);
+            let length = (name.index() + 1).next_power_of_two();
+            self.states.resize(length, MacroState::Undefined);
+            self.places.resize(length, None);
         }
         self.states[name.index()] = MacroState::Defined;
-        self.macros.insert(name, definition);
+        if let Some(place) = self.places[name.index()] {
+            self.macros[place.get() as usize - 1] = definition;
+        } else {
+            self.macros.push(definition);
+            self.places[name.index()] = NonZeroU32::new(self.macros.len() as u32);
+        }
     }
 
     /// Defines a macro from the text that would follow `#define`, reading only its name for now.
@@ -213,7 +224,7 @@ impl MacroTable {
     }
 
     pub fn undefine(&mut self, name: Symbol) {
-        if self.macros.remove(&name).is_some() {
+        if self.is_defined(name) {
             self.states[name.index()] = MacroState::Undefined;
         }
     }

@@ -9,6 +9,9 @@ use cranelift_entity::{EntityRef, PrimaryMap, packed_option::PackedOption};
 /// Fewer spare ids than this are not worth a walk over the function.
 const WORTH_COMPACTING: usize = 512;
 
+/// Shrinking a table copies it, so it may stay this many times as large as it needs to be.
+const MOST_SPARE_ROOM: usize = 8;
+
 /// The new id of each value that stays.
 pub(super) struct NewIds(PrimaryMap<Value, PackedOption<Value>>);
 
@@ -29,8 +32,9 @@ impl NewIds {
     pub(super) fn retain<T>(&self, table: &mut PrimaryMap<Value, T>) {
         let (mut entries, mut ids) = (Vec::from(std::mem::take(table)), self.0.values());
         entries.retain(|_| ids.next().is_some_and(PackedOption::is_some));
-        // What is kept of the room may well be filled by the next pass.
-        entries.shrink_to(2 * entries.len());
+        if entries.capacity() > MOST_SPARE_ROOM * entries.len() {
+            entries.shrink_to(2 * entries.len());
+        }
         *table = entries.into();
     }
 }

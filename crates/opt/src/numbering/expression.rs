@@ -1,6 +1,6 @@
 //! What an instruction computes, in a form that is equal for all instructions that compute the same.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 use warpcc_ir::{Function, Op, Type, Value};
 
 /// An operation, its type, and the value number of each operand.
@@ -17,6 +17,7 @@ pub(super) struct Expression<Number = Value> {
 impl<Number: Ord> Expression<Number> {
     /// Puts the operands in order where their order does not matter, so that `b + a` is `a + b` and
     /// `b > a` is `a < b`. Floating-point addition and multiplication commute too, exactly.
+    #[inline(always)]
     pub fn new(op: Op, ty: Type, mut operands: SmallVec<[Number; 3]>) -> Self {
         let mirrored = match op {
             Op::ICmp(predicate) => Some(Op::ICmp(predicate.swapped())),
@@ -36,11 +37,12 @@ impl<Number: Ord> Expression<Number> {
 impl Expression {
     /// The expression of a pure instruction, when each operand is its own number. That is so once
     /// the duplicates among the operands have been replaced.
+    #[inline]
     pub fn of(func: &Function, inst: Value) -> Expression {
-        Expression::new(
-            func.op(inst),
-            func.ty(inst),
-            SmallVec::from_slice(func.operands(inst)),
-        )
+        let operands = match *func.operands(inst) {
+            [left, right] => smallvec![left, right],
+            ref others => SmallVec::from_slice(others),
+        };
+        Expression::new(func.op(inst), func.ty(inst), operands)
     }
 }
