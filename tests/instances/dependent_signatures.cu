@@ -24,7 +24,17 @@ template <class T> __global__ auto result(T t) -> decltype(++t.x, void()) {}
 template <auto V, std::nullptr_t> __global__ void values(decltype(V), void (*)() noexcept) {}
 template <class F> __global__ void each(F) {}
 template <class T> void generic(T) { each<<<1, 1>>>([] __device__(auto, auto*) {}); }
+template <class> struct Sorter {
+    template <class Key> void sort(Key*) { each<<<1, 1>>>([] __device__() {}); }
+};
+template <> struct Sorter<char> {
+    template <class Key> void sort(Key*) { each<<<1, 1>>>([] __device__() {}); }
+};
 
 void* table[] = {(void*)whole<int>,        (void*)numbers<int, float>, (void*)folds<1, 2>,  (void*)names<Point, 1>,
                  (void*)casts<Point, 1>,   (void*)parameters<Point>,   (void*)result<Point>, (void*)values<1u, nullptr>};
-void run() { generic(1); }
+void run() {
+    generic(1);
+    Sorter<int>().sort(table);
+    Sorter<char>().sort(table);
+}

@@ -95,8 +95,10 @@ impl Sema<'_> {
                 ..Context::default()
             },
         );
+        // The template parameters that are named there are not named here.
+        let parameters = self.uses.parameters;
         let result = check(self);
-        self.cx = outer;
+        (self.cx, self.uses.parameters) = (outer, parameters);
         result
     }
 

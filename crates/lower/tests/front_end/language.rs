@@ -293,3 +293,14 @@ fn a_generic_lambda_captures_no_name_that_it_declares_anew() {
         &["sizes(0, 1, 2, 3, 0) == 418"],
     );
 }
+
+#[test]
+fn a_base_is_not_dependent_for_having_a_default_argument() {
+    check(
+        "constexpr int size = 1;
+         template <class T, class Pointer = T*> struct Base { static constexpr int size = 2; };
+         struct Plain : Base<int> { static constexpr int seen = size; };
+         template <class T> struct Dependent : Base<T> { static constexpr int seen = size; };",
+        &["Plain::seen == 2", "Dependent<int>::seen == 1"],
+    );
+}

@@ -1,5 +1,6 @@
 //! Classes: declaring them, and reading their definitions when they are needed.
 
+mod completeness;
 mod constructor;
 mod definition;
 mod members;
@@ -64,6 +65,7 @@ impl Sema<'_> {
             is_union: false,
             is_final: false,
             instance: None,
+            is_specialized: false,
             closure_signature: None,
             discriminator: 0,
             is_complete: false,

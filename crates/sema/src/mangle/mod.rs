@@ -69,8 +69,11 @@ struct Mangler<'a> {
     program: &'a Program,
     names: &'a Interner,
     text: String,
-    /// Each component written so far, with its number.
-    seen: FxHashMap<Component, usize>,
+    /// Each component written so far, with its number. Template parameters at different depths
+    /// are spelt alike, but do not refer back to each other.
+    seen: FxHashMap<(Component, u32), usize>,
+    /// How many templates surround the one whose signature is being written.
+    template_depth: u32,
     component_count: usize,
     /// The name about to be written lies within `_INTERNAL_1`.
     next_is_internal: bool,
@@ -86,6 +89,7 @@ impl<'a> Mangler<'a> {
             names,
             text,
             seen,
+            template_depth: 0,
             component_count: 0,
             next_is_internal: false,
             is_in_parameters: false,
@@ -145,19 +149,28 @@ impl<'a> Mangler<'a> {
         let Some(signature) = self.program.types.signature(pattern.unwrap_or(function.ty)) else {
             return;
         };
-        if pattern.is_some()
-            && !matches!(
-                function.name,
-                Name::Constructor | Name::Destructor | Name::Conversion
-            )
-        {
-            self.ty(signature.result);
-        }
-        self.parameters(signature);
+        let is_typeless = matches!(
+            function.name,
+            Name::Constructor | Name::Destructor | Name::Conversion
+        );
+        self.inside(function.parent, |this| {
+            if pattern.is_some() && !is_typeless {
+                this.ty(signature.result);
+            }
+            this.parameters(signature);
+        });
     }
 
     /// Writes a back reference to `component`, or else calls `spell` and remembers the component.
     fn substitutable(&mut self, component: Component, spell: impl FnOnce(&mut Self)) {
+        let is_dependent = match component {
+            Component::Type(ty) => self.program.types.is_dependent(ty),
+            other => matches!(other, Component::TemplateParameter(_)),
+        };
+        let component = (
+            component,
+            if is_dependent { self.template_depth } else { 0 },
+        );
         if let Some(&number) = self.seen.get(&component) {
             self.push("S");
             if number > 0 {

@@ -159,7 +159,7 @@ impl<'a> Mangler<'a> {
         match (name, closure) {
             (_, Some(signature)) => {
                 self.push("Ul");
-                self.closure_parameters(signature);
+                self.inside(self.parent_of(entity), |this| this.parameters(signature));
                 self.push("E");
             }
             (Some(name), None) => return self.source_name(name),
@@ -249,6 +249,25 @@ impl<'a> Mangler<'a> {
             Entity::Variable(id) => self.program[id].parent,
             Entity::Template(id) => self.program[id].parent,
         }
+    }
+
+    /// Runs `spell` on the signature of something that is declared in `parent`.
+    pub(super) fn inside(&mut self, parent: Parent, spell: impl FnOnce(&mut Self)) {
+        let depth = self.templates_around(parent);
+        let outer = std::mem::replace(&mut self.template_depth, depth);
+        spell(self);
+        self.template_depth = outer;
+    }
+
+    fn templates_around(&self, parent: Parent) -> u32 {
+        let entity = match parent {
+            Parent::Namespace(_) => return 0,
+            Parent::Class(id) if self.program[id].is_specialized => return 0,
+            Parent::Class(id) => Entity::Class(id),
+            Parent::Function(id) => Entity::Function(id),
+        };
+        u32::from(self.instance_of(entity).is_some())
+            + self.templates_around(self.parent_of(entity))
     }
 
     fn instance_of(&self, entity: Entity) -> Option<&'a Instance> {

@@ -174,16 +174,6 @@ impl Mangler<'_> {
         }
     }
 
-    /// The `auto`s of a lambda never refer back to the template parameters of the function around it.
-    pub(super) fn closure_parameters(&mut self, signature: &Signature) {
-        let types = &self.program.types;
-        let is_dependent =
-            |it: &Component| matches!(*it, Component::Type(ty) if types.is_dependent(ty));
-        let hidden: Vec<_> = self.seen.extract_if(|it, _| is_dependent(it)).collect();
-        self.parameters(signature);
-        self.seen.extend(hidden);
-    }
-
     pub(super) fn template_arguments(&mut self, arguments: &[TemplateArgument]) {
         self.argument_list("I", arguments);
     }
@@ -212,7 +202,7 @@ impl Mangler<'_> {
                 self.push(if is_reference { "E" } else { "EE" });
             }
             TemplateArgument::Template(TemplateName::Known(id))
-                if !self.seen.contains_key(&Component::Template(id)) =>
+                if !self.seen.contains_key(&(Component::Template(id), 0)) =>
             {
                 self.name(Entity::Template(id));
             }

@@ -47,6 +47,8 @@ pub struct Class {
     pub is_union: bool,
     pub is_final: bool,
     pub instance: Option<Instance>,
+    /// Whether it is an instance that `template <>` defines.
+    pub is_specialized: bool,
     /// The `operator()` signature of a lambda's type, which is part of its mangled name.
     pub closure_signature: Option<Type>,
     /// How many earlier lambdas, unnamed classes or local classes of this name the parent has.

@@ -209,6 +209,7 @@ impl Sema<'_> {
             );
         }
         self.classes[class].origin = Some(Origin::Specialized);
+        self.program[class].is_specialized = true;
         if let Some(instance) = self.program[class].instance.clone() {
             (self.templates[instance.template].specializations).push(instance.arguments);
         }
