@@ -1,6 +1,6 @@
 //! Tests of the IR's text form, and of the parts of the IR that are easiest to reach through it.
 
-use warpcc_ir::{Builder, Copier, Function, Position, print};
+use warpcc_ir::{Builder, Copier, Function, Op, Position, print};
 use warpcc_ir_parser::parse;
 
 fn only_function(text: &str) -> (Function, warpcc_ir::Symbols) {
@@ -19,6 +19,31 @@ fn printing_gives_the_text_back() {
     let text = include_str!("every_operation.ll");
     assert_eq!(
         print::module(&parse(text).unwrap(), print::Options { locations: true }),
+        text
+    );
+}
+
+#[test]
+fn compacting_drops_erased_ids_and_changes_nothing_else() {
+    let text = include_str!("every_operation.ll");
+    let mut module = parse(text).unwrap();
+    for func in module.bodies.values_mut().flatten() {
+        let capacity = func.value_capacity();
+        // Each instruction gives way to a copy, which leaves a gap at every old id.
+        for inst in func.all_insts().collect::<Vec<_>>() {
+            if func.op(inst) != Op::Phi && !func.op(inst).is_terminator() {
+                let scopes = func.alias_scopes(inst).cloned();
+                let copy = Copier::default().copy_inst(func, inst, Position::Before(inst));
+                func.set_alias_scopes(copy, scopes);
+                func.replace(inst, copy);
+            }
+        }
+        func.compact();
+        assert!(func.value_capacity() <= capacity);
+    }
+    warpcc_ir::verify(&module).unwrap();
+    assert_eq!(
+        print::module(&module, print::Options { locations: true }),
         text
     );
 }
