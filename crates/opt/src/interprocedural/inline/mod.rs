@@ -16,6 +16,7 @@ mod splice;
 
 use crate::{Changed, Knob, Log, ModuleContext, OptLevel, Options};
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 use warpcc_analysis::CallGraph;
 use warpcc_ir::{Constant, FuncId, Function, Inlining, Module, Op, Symbol, Symbols, Value};
 
@@ -61,6 +62,9 @@ pub(super) const KNOBS: &[Knob] = &[
 
 /// Nothing is inlined that would make a function larger than this, not even `__forceinline__`.
 const SIZE_LIMIT: usize = 1_000_000;
+
+/// The search for a cycle of calls looks at no more functions than this.
+const LONGEST_CYCLE: usize = 16;
 
 pub fn run(module: &mut Module, members: &[FuncId], context: &mut ModuleContext) -> Changed {
     inline_in_component(module, members, Some(Policy::new(context.options)), context)
@@ -151,6 +155,28 @@ fn is_call(func: &Function, inst: Value) -> bool {
     matches!(func.op(inst), Op::Call(_) | Op::CallIndirect(_))
 }
 
+/// Whether a function's calls lead back to it. A copy of such a body would bring in calls of the same
+/// cycle, and each run of the inliner would multiply them.
+fn is_recursive(module: &Module, id: FuncId) -> bool {
+    let mut reached: SmallVec<[FuncId; 4]> = smallvec![id];
+    for index in 0..LONGEST_CYCLE {
+        let Some(&next) = reached.get(index) else {
+            break;
+        };
+        let ops = |body| Function::all_insts(body).map(move |inst| body.op(inst));
+        for op in module.body(next).into_iter().flat_map(ops) {
+            match op {
+                Op::Call(callee) if callee == id => return true,
+                Op::Call(callee) if reached.len() < LONGEST_CYCLE && !reached.contains(&callee) => {
+                    reached.push(callee)
+                }
+                _ => {}
+            }
+        }
+    }
+    false
+}
+
 struct Inliner<'module> {
     module: &'module Module,
     members: &'module [FuncId],
@@ -163,7 +189,7 @@ struct Inliner<'module> {
 
 /// What is worked out once for a callee, however often it is called.
 struct CalleeFacts {
-    calls_itself: bool,
+    is_recursive: bool,
     scopes: scopes::Restrictions,
 }
 
@@ -219,16 +245,14 @@ impl<'module> Inliner<'module> {
         }
         let callee = self.module.body(id).ok_or(Refusal::NotACandidate)?;
         let facts = self.facts.entry(id).or_insert_with(|| CalleeFacts {
-            calls_itself: callee
-                .all_insts()
-                .any(|inst| callee.op(inst) == Op::Call(id)),
+            is_recursive: is_recursive(self.module, id),
             scopes: scopes::Restrictions::of(callee, &self.module.symbols),
         });
         let size = func.instruction_count() + callee.instruction_count();
         match self.policy.filter(|_| !is_forced) {
             _ if size > SIZE_LIMIT => Err(Refusal::CallerTooLarge),
             Some(_) if declaration.inlining == Inlining::Never => Err(Refusal::NoInline),
-            Some(_) if facts.calls_itself => Err(Refusal::Recursive),
+            _ if facts.is_recursive => Err(Refusal::Recursive),
             Some(Policy {
                 threshold,
                 growth_budget,
