@@ -238,14 +238,9 @@ impl MemoryRules<'_> {
         align: Align,
     ) -> bool {
         let address = Address::of(func, pointer);
-        let shape = shape_of_object(func, self.symbols, address.base);
-        shape
-            .zip(u64::try_from(address.offset).ok())
-            .is_some_and(|(shape, start)| {
-                address.terms.is_empty()
-                    && start.saturating_add(size) <= shape.size
-                    && shape.align.at_offset(address.offset) >= align
-            })
+        address.terms.is_empty()
+            && shape_of_object(func, self.symbols, address.base)
+                .is_some_and(|object| object.holds(address.offset, Shape { size, align }))
     }
 }
 

@@ -87,6 +87,17 @@ impl Copier {
         blocks.into_iter().map(|block| self.block(block)).collect()
     }
 
+    /// Gives `insts` no-alias scopes of their own, as copies would get. It is for code that has been
+    /// moved away from the rest of its inlined call.
+    pub fn renew_scopes(func: &mut Function, insts: &[Value]) {
+        let mut copier = Copier::default();
+        for &inst in insts {
+            if let Some(scopes) = func.alias_scopes(inst).cloned() {
+                copier.set_renamed_scopes(func, inst, &scopes);
+            }
+        }
+    }
+
     /// `foreign` holds the originals, unless `func` itself does.
     fn copy(
         &mut self,
@@ -193,8 +204,7 @@ impl Copier {
         });
         func.set_location(copy, location);
         if let Some(scopes) = scopes {
-            let renamed = self.rename_scopes(func, &scopes);
-            func.set_alias_scopes(copy, Some(Arc::new(renamed)));
+            self.set_renamed_scopes(func, copy, &scopes);
         }
         self.values.insert(inst, copy);
         copy
@@ -228,7 +238,7 @@ impl Copier {
     }
 
     /// A copy is another execution of the inlined call, so it gets scopes of its own.
-    fn rename_scopes(&mut self, func: &mut Function, scopes: &AliasScopes) -> AliasScopes {
+    fn set_renamed_scopes(&mut self, func: &mut Function, access: Value, scopes: &AliasScopes) {
         let mut renamed = scopes.clone();
         for scope in renamed.based_on.iter_mut().chain(&mut renamed.apart_from) {
             *scope = *self
@@ -236,7 +246,7 @@ impl Copier {
                 .entry(*scope)
                 .or_insert_with(|| func.new_alias_scope());
         }
-        renamed
+        func.set_alias_scopes(access, Some(Arc::new(renamed)));
     }
 }
 

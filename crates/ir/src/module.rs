@@ -259,6 +259,14 @@ pub struct Shape {
     pub align: Align,
 }
 
+impl Shape {
+    /// Whether `part`, at `offset` in an object of this shape, lies inside it and is aligned.
+    pub fn holds(self, offset: i64, part: Shape) -> bool {
+        u64::try_from(offset).is_ok_and(|start| start.saturating_add(part.size) <= self.size)
+            && self.align.at_offset(offset) >= part.align
+    }
+}
+
 /// A variable in global, shared or constant memory.
 #[derive(Clone, Debug)]
 pub struct Global {

@@ -223,8 +223,13 @@ impl Preprocessor<'_> {
         }
         if arguments.count() != expected {
             let (macro_name, given) = (&self.session.names[name.symbol], arguments.count());
+            let noun = if expected == 1 {
+                "argument"
+            } else {
+                "arguments"
+            };
             let message =
-                format!("macro `{macro_name}` takes {expected} arguments but is given {given}");
+                format!("macro `{macro_name}` takes {expected} {noun} but is given {given}");
             self.error(name.span, message);
             return false;
         }
@@ -236,7 +241,7 @@ impl Preprocessor<'_> {
         let (kind, spelling) = match special {
             SpecialMacro::File => (
                 TokenKind::String,
-                quote(location().map_or("", |at| at.file_name)),
+                format!("\"{}\"", escape(location().map_or("", |at| at.file_name))),
             ),
             SpecialMacro::Line => (
                 TokenKind::Number,
@@ -257,7 +262,7 @@ impl Preprocessor<'_> {
     }
 }
 
-/// `text` as a string literal.
-pub(crate) fn quote(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+/// `text` as it is written inside a string literal.
+pub(crate) fn escape(text: &str) -> String {
+    text.replace('\\', "\\\\").replace('"', "\\\"")
 }

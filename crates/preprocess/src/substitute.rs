@@ -1,13 +1,13 @@
 //! Builds a macro's replacement from its body and arguments: `#`, `##` and `__VA_OPT__`.
 
 use smallvec::SmallVec;
-use warpcc_source::{Diagnostic, sym};
+use warpcc_source::{Diagnostic, Interner, sym};
 
-use crate::expand::quote;
+use crate::expand::escape;
 use crate::lexer::join;
 use crate::macros::Definition;
 use crate::preprocessor::Preprocessor;
-use crate::print::spell;
+use crate::token::flag;
 use crate::{Token, TokenKind};
 
 /// How long a token made by `#` or `##` may be.
@@ -129,7 +129,7 @@ impl Preprocessor<'_> {
             rest = after;
         } else if token.kind == TokenKind::Hash && used.can_stringify(rest) {
             rest = self.substitute_operand(used, rest, true, result);
-            let text = quote(&spell(&self.session.names, &result.split_off(start)));
+            let text = stringify(&self.session.names, &result.split_off(start));
             self.check_built_token(used.name, text.len());
             result.push(self.make_token(TokenKind::String, &text, token));
         } else {
@@ -178,6 +178,25 @@ impl Preprocessor<'_> {
             self.stop(Diagnostic::error(place.span, message));
         }
     }
+}
+
+/// The string literal that `#` makes. Only the literals among the tokens are escaped, so `a\n`
+/// becomes a string that ends in a newline.
+fn stringify(names: &Interner, tokens: &[Token]) -> String {
+    let mut text = String::from('"');
+    for (index, token) in tokens.iter().enumerate() {
+        if index > 0 && token.has(flag::AFTER_SPACE) {
+            text.push(' ');
+        }
+        match token.spelling(names) {
+            "\\" => text.push('\\'),
+            spelling => text.push_str(&escape(spelling)),
+        }
+    }
+    // An odd backslash at the very end would escape the closing quote.
+    let backslashes = text.len() - text.trim_end_matches('\\').len();
+    text.truncate(text.len() - backslashes % 2);
+    text + "\""
 }
 
 impl Use<'_> {

@@ -102,6 +102,11 @@ fn arguments_expand_unless_pasted_or_quoted() {
 }
 
 #[test]
+fn quoting_escapes_only_what_is_inside_literals() {
+    check("#define s(a) #a\ns(done\\n '\\n')", r#""done\n '\\n'""#);
+}
+
+#[test]
 fn variadic_macros_can_drop_their_comma() {
     check(
         "#define p(f, ...) q(f, ##__VA_ARGS__)\np(1) p(1, 2, 3)",
@@ -215,10 +220,7 @@ fn errors_point_at_their_line() {
         "#if 1\n",
         "main.cu:1:2: error: this conditional has no `#endif`",
     );
-    check_error(
-        "#define f(a) a\nf(1, 2)",
-        "takes 1 arguments but is given 2",
-    );
+    check_error("#define f(a) a\nf(1, 2)", "takes 1 argument but is given 2");
 }
 
 #[test]

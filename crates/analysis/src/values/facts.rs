@@ -14,6 +14,8 @@ const FACT_BUDGET: usize = 16;
 /// The other side of a comparison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bound {
+    /// As it was compared, and not made canonical: another read of the same register may stand under
+    /// other tests, and have a range that does not hold here.
     Value(Value),
     Truth(bool),
 }
@@ -169,12 +171,11 @@ impl Facts {
         predicate: IntPredicate,
         bound: Value,
     ) -> Fact {
-        let bound = Bound::Value(self.canonical(func, bound));
         Fact {
             subject: self.canonical(func, subject),
             offset: None,
             predicate,
-            bound,
+            bound: Bound::Value(bound),
         }
     }
 

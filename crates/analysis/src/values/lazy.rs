@@ -181,13 +181,12 @@ impl LazyValues<'_> {
         point: Point,
     ) -> impl Iterator<Item = IntPredicate> + use<> {
         let [left, right] = operands.map(|value| self.facts.canonical(func, value));
-        let is_relation =
-            move |fact: &Fact| fact.offset.is_none() && fact.bound == Bound::Value(right);
-        let tested = self
-            .facts_about(func, left, point)
-            .into_iter()
-            .filter(is_relation)
-            .map(|fact| fact.predicate);
+        let mut facts = self.facts_about(func, left, point);
+        facts.retain(|fact| match (fact.offset, fact.bound) {
+            (None, Bound::Value(bound)) => self.facts.canonical(func, bound) == right,
+            _ => false,
+        });
+        let tested = facts.into_iter().map(|fact| fact.predicate);
         let below = is_always_below(func, left, right).then_some(IntPredicate::Ult);
         let above = is_always_below(func, right, left).then_some(IntPredicate::Ugt);
         tested.chain(below).chain(above)

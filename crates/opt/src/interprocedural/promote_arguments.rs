@@ -11,7 +11,7 @@ use super::{callers::Callers, dead_arguments::remove_parameter};
 use crate::{Changed, ModuleContext, scalar::dce, util::pointers};
 use std::collections::BTreeMap;
 use warpcc_ir::{
-    Access, Align, Builder, FuncId, Function, Module, Op, Param, Symbols, Type, Value,
+    Access, Builder, FuncId, Function, Module, Op, Param, Shape, Symbols, Type, Value,
 };
 
 /// The most values that take the place of one pointer.
@@ -55,14 +55,16 @@ fn promotable_fields(
     let sites = callers.all_calls_of(id)?;
     let cannot_fault = |(&(offset, ty), loads): (&(i64, Type), &Vec<Value>)| {
         let is_in = |func, pointer| {
-            offset >= 0
-                && pointers::is_dereferenceable(
-                    func,
-                    symbols,
-                    pointer,
-                    offset as u64 + ty.bytes(),
-                    Align::BYTE,
-                )
+            pointers::is_dereferenceable(
+                func,
+                symbols,
+                pointer,
+                offset,
+                Shape {
+                    size: ty.bytes(),
+                    align: ty.natural_align(),
+                },
+            )
         };
         is_in(func, param)
             || loads

@@ -44,6 +44,9 @@ pub fn run(func: &mut Function, header: Block, context: &mut Context) -> Changed
     for &original in &originals {
         merge_with_copy(func, &the_loop, original, copies.value(original));
     }
+    // The header will follow the body of the iteration before, of which an inlined `__restrict__`
+    // promised nothing.
+    Copier::renew_scopes(func, &originals);
     let hint = func.unroll_hint(header);
     func.set_unroll_hint(header, None);
     func.set_unroll_hint(body, hint);

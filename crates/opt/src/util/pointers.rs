@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
-use warpcc_ir::{Align, Constant, Function, Intrinsic, Op, Symbol, Symbols, Use, Value};
+use warpcc_analysis::gpu_rules::shape_of_object;
+use warpcc_ir::{Function, Intrinsic, Op, Shape, Symbols, Use, Value};
 
 /// A search for the objects behind a pointer gives up after this many values.
 const OBJECT_SEARCH_BUDGET: usize = 64;
@@ -111,29 +112,15 @@ pub fn allocas(func: &Function) -> Vec<Value> {
         .collect()
 }
 
-/// The size and alignment of the object that `base` is the address of.
-pub fn object_shape(func: &Function, symbols: &Symbols, base: Value) -> Option<(u64, Align)> {
-    let shape = match (func.op(base), func.constant(base)) {
-        (Op::Alloca { size, align }, _) => return Some((size.into(), align)),
-        (Op::Param(index), _) => symbols[func.id()].signature.params[index as usize].by_value?,
-        (_, Some(Constant::Address(Symbol::Global(id)))) => symbols[id].shape,
-        _ => return None,
-    };
-    Some((shape.size, shape.align))
-}
-
-/// Whether so many bytes, so aligned, can always be read at `pointer` without a fault.
+/// Whether bytes of this size and alignment, at `offset` from `pointer`, can be read without a fault.
 pub fn is_dereferenceable(
     func: &Function,
     symbols: &Symbols,
     pointer: Value,
-    bytes: u64,
-    align: Align,
+    offset: i64,
+    access: Shape,
 ) -> bool {
-    let (base, offset) = base_and_offset(func, pointer);
-    object_shape(func, symbols, base).is_some_and(|(size, base_align)| {
-        let is_inside =
-            u64::try_from(offset).is_ok_and(|start| start.saturating_add(bytes) <= size);
-        is_inside && base_align.at_offset(offset) >= align
-    })
+    let (base, start) = base_and_offset(func, pointer);
+    shape_of_object(func, symbols, base)
+        .is_some_and(|object| object.holds(start.wrapping_add(offset), access))
 }

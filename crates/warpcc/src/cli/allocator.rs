@@ -11,6 +11,7 @@ use std::cell::Cell;
 use std::mem::ManuallyDrop;
 use std::ptr::{with_exposed_provenance, with_exposed_provenance_mut};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Only the pages that are touched cost memory.
 const CHUNK_BYTES: usize = 64 << 20;
@@ -55,11 +56,22 @@ thread_local! {
 }
 
 static LEFT_HEAPS: Mutex<Vec<Heap>> = Mutex::new(Vec::new());
+/// On some systems, macOS among them, a mutex allocates when it is first locked. A heap that is
+/// growing cannot serve that, so the first to lock `LEFT_HEAPS` has to be a thread that is ending.
+static HAS_A_THREAD_ENDED: AtomicBool = AtomicBool::new(false);
+
+fn take_left_heap() -> Option<Heap> {
+    if !HAS_A_THREAD_ENDED.load(Ordering::Acquire) {
+        return None;
+    }
+    LEFT_HEAPS.lock().ok()?.pop()
+}
 
 impl Drop for OwnHeap {
     fn drop(&mut self) {
         if let Ok(mut left) = LEFT_HEAPS.lock() {
             left.push(std::mem::replace(&mut self.0, Heap::empty()));
+            HAS_A_THREAD_ENDED.store(true, Ordering::Release);
         }
     }
 }
@@ -165,7 +177,7 @@ impl Heap {
     /// that it has freed before its first request.
     fn grow(&self) -> Option<()> {
         let is_new = self.fresh.get() == NO_SPAN;
-        if is_new && let Some(left) = LEFT_HEAPS.lock().ok().and_then(|mut left| left.pop()) {
+        if is_new && let Some(left) = take_left_heap() {
             self.fresh.swap(&left.fresh);
             self.slab.swap(&left.slab);
             std::iter::zip(&self.free, &left.free).for_each(|(own, left)| own.swap(left));

@@ -5,7 +5,7 @@
 //! variable index such a copy cannot be split, but if nothing else writes it, it need not exist.
 
 use crate::{Context, util::pointers};
-use warpcc_ir::{Builder, Constant, Function, Op, Space, Symbol, Symbols, Type, Value};
+use warpcc_ir::{Builder, Constant, Function, Op, Shape, Space, Symbol, Symbols, Type, Value};
 
 pub(super) fn forward_constant_copies(
     func: &mut Function,
@@ -37,7 +37,16 @@ fn forward(func: &mut Function, symbols: &Symbols, alloca: Value) -> Option<()> 
             || pointers::is_lifetime_marker(func, usage.user)
     };
     let can_forward = func.ty(alloca) == Type::PTR
-        && pointers::is_dereferenceable(func, symbols, source, size.into(), align)
+        && pointers::is_dereferenceable(
+            func,
+            symbols,
+            source,
+            0,
+            Shape {
+                size: size.into(),
+                align,
+            },
+        )
         && never_changes(func, symbols, base)
         && pointers::final_uses(func, alloca).all(is_harmless);
     if !can_forward {

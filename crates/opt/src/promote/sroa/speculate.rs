@@ -6,7 +6,7 @@
 
 use crate::util::pointers;
 use smallvec::SmallVec;
-use warpcc_ir::{Access, Block, Builder, Flags, Function, Int, Op, Symbols, Type, Value};
+use warpcc_ir::{Access, Block, Builder, Flags, Function, Int, Op, Shape, Symbols, Type, Value};
 
 /// How many instructions are searched for an earlier access, or for a write in the way.
 const SCAN_LIMIT: usize = 64;
@@ -132,13 +132,17 @@ fn is_safe(
 ) -> bool {
     let (base, start) = pointers::base_and_offset(func, pointer);
     let offset = start.wrapping_add(through.offset);
-    let is_inside = pointers::object_shape(func, symbols, base).is_some_and(|(size, align)| {
-        (0..=size as i64 - through.ty.bytes() as i64).contains(&offset)
-            && align.at_offset(offset) >= through.access.align
-    });
-    let is_same_load = |inst: Value| {
-        matches!(func.view(inst), (Op::Load(_), &[address]) if pointers::base_and_offset(func, address) == (base, offset))
-            && func.ty(inst) == through.ty
+    let shape = Shape {
+        size: through.ty.bytes(),
+        align: through.access.align,
+    };
+    let is_inside = pointers::is_dereferenceable(func, symbols, base, offset, shape);
+    let is_same_load = |inst: Value| match func.view(inst) {
+        (Op::Load(_), &[address]) => {
+            pointers::base_and_offset(func, address) == (base, offset)
+                && func.ty(inst) == through.ty
+        }
+        _ => false,
     };
     let previous = |&inst: &Value| match (
         func.previous_inst(inst),
@@ -187,7 +191,8 @@ fn can_split_phi(func: &Function, symbols: &Symbols, phi: Value, through: Throug
     let block = func.parent(phi);
     let is_harmless = |inst: Value| {
         let effects = func.effects(inst, symbols);
-        let writes_other_variable = matches!(func.view(inst), (Op::Store(_), &[address, _]) if is_apart(func, phi, address));
+        let writes_other_variable =
+            matches!(func.op(inst), Op::Store(_)) && is_apart(func, phi, func.operand(inst, 0));
         writes_other_variable || effects.writes.is_empty() && !effects.may_not_return
     };
     let mut leading = func

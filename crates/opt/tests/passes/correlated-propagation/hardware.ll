@@ -72,3 +72,29 @@ done:
 }
 
 declare void @use(i1, i1, i1)
+
+; What is known of one read of `threadIdx.x` under a test says nothing of a read elsewhere.
+define ptx_kernel void @each_read_has_its_own_range(ptr %p, i32 %n) {
+entry:
+  %size = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
+  %is_small = icmp ule i32 %size, 32
+  br i1 %is_small, label %small, label %large
+small:
+  %first = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %below_first = icmp ult i32 %n, %first
+  br i1 %below_first, label %small.inside, label %done
+small.inside:
+  %certain = icmp ult i32 %n, 32
+  store i1 %certain, ptr %p      ; CHECK: store i1 true
+  br label %done
+large:
+  %second = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %below_second = icmp ult i32 %n, %second
+  br i1 %below_second, label %large.inside, label %done
+large.inside:
+  %open = icmp ult i32 %n, 32
+  store i1 %open, ptr %p         ; CHECK: store i1 %open
+  br label %done
+done:
+  ret void
+}
