@@ -114,10 +114,11 @@ impl Sema<'_> {
         namespace: Option<&str>,
     ) -> Option<&'static str> {
         let index = self.library.index;
-        let entry = self.library_entries(name).iter().find(|entry| {
+        let entries = self.library_entries(name).iter().filter(|entry| {
             let home = &index.namespaces[usize::from(entry.namespace)];
             namespace.is_none_or(|it| it == home.name || home.is_inline)
-        })?;
+        });
+        let entry = entries.min_by_key(|entry| only_announces_a_struct(index, entry))?;
         let is_in = |id: usize| {
             index.headers[id]
                 .includes
@@ -232,4 +233,14 @@ impl Sema<'_> {
         }
         TokenRange::new(tokens)
     }
+}
+
+/// Whether an entry is just `struct Name;`, so that its header is not the one to recommend.
+fn only_announces_a_struct(index: &Index, entry: &Entry) -> bool {
+    let Item::Declaration { text, .. } = &entry.item else {
+        return false;
+    };
+    let header = &index.headers[usize::from(entry.header)];
+    let text = &header.text[text.start as usize..text.end as usize];
+    text.starts_with("struct ") && text.split_whitespace().count() == 2
 }

@@ -230,6 +230,12 @@ fn what_the_library_lacks_is_unsupported() {
         "std::array<int, 2> x;",
         "declared by `#include <array>`",
     );
+    check_statement("", "__half x;", "declared by `#include <cuda_fp16.h>`");
+    check_statement(
+        "",
+        "__nv_bfloat16 x;",
+        "declared by `#include <cuda_bf16.h>`",
+    );
     check_error(
         "template <std::floating_point T> __global__ void kernel(T* out) {}",
         "unsupported: `std::floating_point`",
