@@ -322,8 +322,10 @@ fn worst_through(func: &Function, user: Value, operand: u32) -> Uniformity {
 /// the same value if they name the same lane.
 fn is_broadcast(func: &Function, inst: Value) -> bool {
     const WHOLE_WARP: u128 = 31;
-    matches!(func.view(inst), (Op::Intrinsic(Intrinsic::Shuffle(ShuffleMode::Index)), &[.., segment])
-        if func.as_int(segment).is_some_and(|segment| segment.unsigned() == WHOLE_WARP))
+    func.op(inst) == Op::Intrinsic(Intrinsic::Shuffle(ShuffleMode::Index))
+        && func
+            .as_int(func.operand(inst, 3))
+            .is_some_and(|segment| segment.unsigned() == WHOLE_WARP)
 }
 
 impl Analysis for Divergence {

@@ -112,7 +112,7 @@ fn kind_of(problem: &str) -> String {
     let length = if problem.starts_with("wrong") { 5 } else { 48 };
     problem
         .chars()
-        .filter(|c| c.is_alphabetic())
+        .filter(|character| character.is_alphabetic())
         .take(length)
         .collect()
 }

@@ -1,7 +1,7 @@
 //! What a pass is given beside the code that it works on.
 
 use crate::{Message, Options, Remark, RemarkKind, Report};
-use warpcc_analysis::Analyses;
+use warpcc_analysis::{Analyses, gpu_rules::Rule};
 use warpcc_ir::{FuncId, Function, Symbols, Value};
 
 /// The surroundings of a function pass or a loop pass.
@@ -66,6 +66,26 @@ impl Log<'_> {
     /// Remarks on something that could not be done to `inst`.
     pub fn missed(&mut self, func: &Function, inst: Value, text: impl FnOnce(&Self) -> String) {
         self.remark(RemarkKind::Missed, func, inst, text);
+    }
+
+    /// Remarks on something that a GPU rule kept from being done to `inst`, with a note at the obstacle.
+    pub fn blocked(
+        &mut self,
+        func: &Function,
+        inst: Value,
+        (obstacle, rule): (Value, Rule),
+        text: impl FnOnce(&Self) -> String,
+    ) {
+        if let Some(remark) = self.remark(RemarkKind::Missed, func, inst, text) {
+            remark
+                .notes
+                .push(Message::at(func, obstacle, rule.to_string()));
+        }
+    }
+
+    /// Remarks on something that was found out about `inst`.
+    pub fn found(&mut self, func: &Function, inst: Value, text: impl FnOnce(&Self) -> String) {
+        self.remark(RemarkKind::Analysis, func, inst, text);
     }
 
     /// Records a remark if it is wanted, and returns it so that notes can be added.

@@ -222,20 +222,21 @@ impl Evaluator<'_> {
         let spelling = token.spelling(self.names);
         match token.kind {
             Kind::Number => match parse_number(spelling) {
-                Ok(Number::Integer(it)) => Ok(Value {
-                    bits: it.value,
-                    is_unsigned: it.is_unsigned || it.value > i64::MAX as u64,
+                Ok(Number::Integer(integer)) => Ok(Value {
+                    bits: integer.value,
+                    is_unsigned: integer.is_unsigned || integer.value > i64::MAX as u64,
                 }),
                 _ => Err(missing(token.span)),
             },
             Kind::Character => {
-                let it = parse_character(spelling).map_err(|_| missing(token.span))?;
-                let is_char = it.encoding == Encoding::Ordinary && !it.is_multicharacter;
+                let character = parse_character(spelling).map_err(|_| missing(token.span))?;
+                let is_char =
+                    character.encoding == Encoding::Ordinary && !character.is_multicharacter;
                 Ok(Value {
                     bits: if is_char {
-                        it.value as i8 as u64
+                        character.value as i8 as u64
                     } else {
-                        it.value.into()
+                        character.value.into()
                     },
                     is_unsigned: false,
                 })
@@ -310,25 +311,25 @@ fn apply(operator: Kind, left: Value, right: Value) -> Option<Value> {
             i128::from(value.bits as i64)
         }
     };
-    let (a, b) = (widen(left), widen(right));
+    let (first, second) = (widen(left), widen(right));
     let result = match operator {
         Kind::Comma => return Some(right),
-        Kind::EqualEqual => return Some((a == b).into()),
-        Kind::BangEqual => return Some((a != b).into()),
-        Kind::Less => return Some((a < b).into()),
-        Kind::LessEqual => return Some((a <= b).into()),
-        Kind::Greater => return Some((a > b).into()),
-        Kind::GreaterEqual => return Some((a >= b).into()),
-        Kind::Pipe => a | b,
-        Kind::Caret => a ^ b,
-        Kind::Amp => a & b,
-        Kind::LessLess => a << right.bits.min(64),
-        Kind::GreaterGreater => a >> right.bits.min(64),
-        Kind::Plus => a + b,
-        Kind::Minus => a - b,
-        Kind::Slash => a.checked_div(b)?,
-        Kind::Percent => a.checked_rem(b)?,
-        _ => a.wrapping_mul(b),
+        Kind::EqualEqual => return Some((first == second).into()),
+        Kind::BangEqual => return Some((first != second).into()),
+        Kind::Less => return Some((first < second).into()),
+        Kind::LessEqual => return Some((first <= second).into()),
+        Kind::Greater => return Some((first > second).into()),
+        Kind::GreaterEqual => return Some((first >= second).into()),
+        Kind::Pipe => first | second,
+        Kind::Caret => first ^ second,
+        Kind::Amp => first & second,
+        Kind::LessLess => first << right.bits.min(64),
+        Kind::GreaterGreater => first >> right.bits.min(64),
+        Kind::Plus => first + second,
+        Kind::Minus => first - second,
+        Kind::Slash => first.checked_div(second)?,
+        Kind::Percent => first.checked_rem(second)?,
+        _ => first.wrapping_mul(second),
     };
     Some(Value {
         bits: result as u64,

@@ -198,7 +198,7 @@ fn word(lexer: &mut Lexer<Lexeme>, names: &mut Interner, standard: Standard) -> 
     } else if !next_byte.is_ascii() || !lexer.slice().as_bytes()[0].is_ascii() {
         let rest = lexer.remainder();
         lexer.bump(
-            rest.find(|c: char| !c.is_alphanumeric() && c != '_')
+            rest.find(|character: char| !character.is_alphanumeric() && character != '_')
                 .unwrap_or(rest.len()),
         );
     }

@@ -71,7 +71,7 @@ fn parse_integer(text: &str, spelling: &str) -> Result<Option<Integer>, LiteralE
         _ => (10, text),
     };
     let digit_count = text
-        .find(|c: char| !c.is_digit(radix))
+        .find(|character: char| !character.is_digit(radix))
         .unwrap_or(text.len());
     let (is_unsigned, longs) = match &text[digit_count..] {
         _ if digit_count == 0 => return Ok(None),
@@ -97,12 +97,13 @@ fn parse_float(mut text: String, exponent_mark: char) -> Option<Number<'static>>
     let (radix, unprefixed) = text
         .strip_prefix("0x")
         .map_or((10, &*text), |rest| (16, rest));
-    let after_mantissa = unprefixed.trim_start_matches(|c: char| c.is_digit(radix) || c == '.');
+    let after_mantissa = unprefixed
+        .trim_start_matches(|character: char| character.is_digit(radix) || character == '.');
     let mantissa = &unprefixed[..unprefixed.len() - after_mantissa.len()];
     let suffix_text = match after_mantissa.strip_prefix(exponent_mark) {
         Some(exponent) => {
             let digits = exponent.strip_prefix(['+', '-']).unwrap_or(exponent);
-            Some(digits.trim_start_matches(|c: char| c.is_ascii_digit()))
+            Some(digits.trim_start_matches(|character: char| character.is_ascii_digit()))
                 .filter(|rest| *rest != digits)?
         }
         None if radix == 16 => return None,
@@ -257,7 +258,7 @@ fn leading_number(text: &str, radix: u32, max_digits: usize) -> Option<(u32, &st
     let length = text
         .chars()
         .take(max_digits)
-        .take_while(|c| c.is_digit(radix))
+        .take_while(|character| character.is_digit(radix))
         .count();
     Some((
         u32::from_str_radix(&text[..length], radix).ok()?,

@@ -83,7 +83,7 @@ impl<'a> Preprocessor<'a> {
         if self
             .options
             .platform
-            .is_some_and(|it| it.dialect == Dialect::Nvrtc)
+            .is_some_and(|platform| platform.dialect == Dialect::Nvrtc)
         {
             self.withhold_c_macros();
         }

@@ -13,7 +13,7 @@ pub fn print_text(session: &Session, tokens: &[Token]) -> String {
     let mut previous: Option<Token> = None;
     for &token in tokens {
         let ends_directive =
-            |it: Token| matches!(it.kind, TokenKind::KeptDirective | TokenKind::PragmaEnd);
+            |token: Token| matches!(token.kind, TokenKind::KeptDirective | TokenKind::PragmaEnd);
         let is_directive = matches!(
             token.kind,
             TokenKind::KeptDirective | TokenKind::PragmaUnroll
@@ -63,8 +63,8 @@ fn is_as_written(session: &Session, token: Token) -> bool {
 
 /// Whether writing `next` straight after `text` could read as a different token.
 fn might_merge(text: &str, next: &str) -> bool {
-    let is_wordlike = |c: char| c.is_alphanumeric() || "_$.\"'".contains(c);
-    let is_operator = |c: char| "+-*/%&|^<>=!:#.".contains(c);
+    let is_wordlike = |character: char| character.is_alphanumeric() || "_$.\"'".contains(character);
+    let is_operator = |character: char| "+-*/%&|^<>=!:#.".contains(character);
     let is_exponent_sign = text.ends_with(['e', 'E', 'p', 'P']) && next.starts_with(['+', '-']);
     is_exponent_sign
         || text.ends_with(is_wordlike) && next.starts_with(is_wordlike)

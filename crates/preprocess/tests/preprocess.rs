@@ -154,7 +154,7 @@ fn headers_are_read_once_and_unknown_ones_are_remembered() {
         output
             .missing_headers
             .iter()
-            .map(|it| &*it.name)
+            .map(|header| &*header.name)
             .collect::<Vec<_>>(),
         ["mpi.h", "unistd.h"]
     );

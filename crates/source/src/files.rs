@@ -121,11 +121,14 @@ impl SourceMap {
         let file = self.file(id);
         let (physical_line, line_start) = file.line_around(span.start);
         let directives = &file.line_directives;
-        let passed = directives.partition_point(|it| it.physical_line <= physical_line);
+        let passed =
+            directives.partition_point(|directive| directive.physical_line <= physical_line);
         let (file_name, line) = match directives[..passed].last() {
-            Some(it) => (
-                &it.file_name,
-                it.line.saturating_add(physical_line - it.physical_line),
+            Some(directive) => (
+                &directive.file_name,
+                directive
+                    .line
+                    .saturating_add(physical_line - directive.physical_line),
             ),
             None => (&file.name, physical_line),
         };

@@ -128,7 +128,8 @@ impl Evolution {
 
     /// What the loop was given is best used as it is, but for a constant that was added to it.
     fn is_whole(&self, func: &Function, value: Value) -> bool {
-        let adds_constant = matches!(func.view(value), (Op::ADD | Op::PtrAdd | Op::OR, &[_, right]) if func.is_constant(right));
+        let adds_constant = matches!(func.op(value), Op::ADD | Op::PtrAdd | Op::OR)
+            && func.is_constant(func.operand(value, 1));
         self.is_invariant(func, value)
             && !adds_constant
             && !matches!(func.op(value), Op::SEXT | Op::ZEXT)

@@ -107,8 +107,12 @@ impl Polynomial {
 
     /// The pointer that an address is an offset from.
     pub fn base(&self, func: &Function) -> Option<Value> {
-        let is_base = |term: &&(Monomial, i64)| matches!((&term.0[..], term.1), ([atom], 1) if func.ty(atom.value).is_pointer());
-        self.terms.iter().find(is_base).map(|term| term.0[0].value)
+        self.terms
+            .iter()
+            .find_map(|(monomial, coefficient)| match monomial[..] {
+                [atom] if *coefficient == 1 && func.ty(atom.value).is_pointer() => Some(atom.value),
+                _ => None,
+            })
     }
 
     pub fn describe(&self, listing: &Listing) -> String {

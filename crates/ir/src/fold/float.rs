@@ -40,12 +40,19 @@ pub fn float_to_f64(kind: FloatKind, bits: u64) -> f64 {
 /// The bits of the float of this kind that is nearest to `value`.
 pub fn float_from_f64(kind: FloatKind, value: f64) -> u64 {
     let wide = Double::from_bits(value.to_bits().into());
-    with_format!(kind, Format => FloatConvert::<Format>::convert(wide, &mut false).value.to_bits() as u64)
+    with_format!(kind, Format => {
+        let narrow: Format = wide.convert(&mut false).value;
+        narrow.to_bits() as u64
+    })
 }
 
 pub(super) fn from_int(kind: FloatKind, int: Int, signed: bool) -> u64 {
     with_format!(kind, Format => {
-        let converted = if signed { Format::from_i128(int.signed()) } else { Format::from_u128(int.unsigned()) };
+        let converted = if signed {
+            Format::from_i128(int.signed())
+        } else {
+            Format::from_u128(int.unsigned())
+        };
         converted.value.to_bits() as u64
     })
 }

@@ -25,9 +25,10 @@ pub(super) fn check(func: &Function, symbols: &Symbols, inst: Value) -> Check {
     )?;
     let well_typed = match op {
         Op::Call(callee) => call_matches(&symbols[callee].signature, ty, &types),
-        Op::CallIndirect(id) => {
-            matches!(types[..], [Type::Ptr(_), ref arguments @ ..] if call_matches(func.signature(id), ty, arguments))
-        }
+        Op::CallIndirect(id) => match &types[..] {
+            [Type::Ptr(_), arguments @ ..] => call_matches(func.signature(id), ty, arguments),
+            _ => false,
+        },
         Op::Asm(id) => {
             let asm = func.asm(id);
             ty == Type::of_results(&asm.results)

@@ -2,7 +2,7 @@
 
 use super::{
     Combiner,
-    patterns::{binary, comparison, complemented, shift_by, unary, with_constant},
+    patterns::{all_bits, binary, comparison, complemented, shift_by, unary, with_constant},
 };
 use warpcc_ir::{
     BinaryOp, Flags, FloatPredicate, Function, Int, IntPredicate, Intrinsic, Op, Type, Value, fold,
@@ -269,10 +269,6 @@ impl BitField {
             mask,
         })
     }
-}
-
-fn all_bits(func: &Function, value: Value) -> u128 {
-    Int::unsigned_max(func.ty(value).bits()).unsigned()
 }
 
 fn shifted(bits: u128, shift: i32) -> u128 {

@@ -9,6 +9,9 @@
 //! again. Each rule makes the code smaller or more canonical, so this ends. The rules are in files by
 //! topic, and `simplify` holds those that need no new instruction.
 //!
+//! A rule's comment gives it as algebra, and its code uses the same letters: `x`, `y` and `z` for
+//! values, and `a` and `b` for the constants `A` and `B`, or for conditions.
+//!
 //! Where a CPU and a GPU want different forms, the GPU's wins. A 64-bit operation costs two, so
 //! they are narrowed; 8 and 16 bits save nothing. And a rule seldom gives up an `nsw`, since without
 //! it `a[i + 1]` cannot share its address with `a[i]`.

@@ -54,6 +54,11 @@ pub fn negated(func: &Function, value: Value) -> Option<Value> {
         .map(|(_, x)| x)
 }
 
+/// A mask of all the bits of an integer's type.
+pub fn all_bits(func: &Function, value: Value) -> u128 {
+    Int::unsigned_max(func.ty(value).bits()).unsigned()
+}
+
 pub fn is_zero(func: &Function, value: Value) -> bool {
     func.as_int(value).is_some_and(Int::is_zero)
 }

@@ -16,9 +16,10 @@
 //! same edge (rule 3). Nothing is threaded into or through a loop's header, which would give the loop a
 //! second entry. LLVM's pass is JumpThreading.
 
+use crate::cfg::known_target;
 use crate::scalar::dce::erase_if_dead;
 use crate::util::SsaUpdater;
-use crate::{Changed, Context, Knob, Message, RemarkKind};
+use crate::{Changed, Context, Knob};
 use cranelift_entity::EntitySet;
 use smallvec::SmallVec;
 use warpcc_analysis::gpu_rules::{self, Rule};
@@ -156,18 +157,15 @@ fn may_copy(func: &Function, context: &mut Context, block: Block) -> bool {
         return true;
     };
     let branch = func.terminator(block);
-    let remark = context.log.remark(RemarkKind::Missed, func, branch, |log| {
-        format!(
-            "the test{} is repeated, because threads that disagree have to meet{}",
-            log.at_line(func, branch),
-            log.at_line(func, obstacle)
-        )
-    });
-    if let Some(remark) = remark {
-        remark
-            .notes
-            .push(Message::at(func, obstacle, Rule::Divergence.to_string()));
-    }
+    context
+        .log
+        .blocked(func, branch, (obstacle, Rule::Divergence), |log| {
+            format!(
+                "the test{} is repeated, because threads that disagree have to meet{}",
+                log.at_line(func, branch),
+                log.at_line(func, obstacle)
+            )
+        });
     false
 }
 
@@ -182,15 +180,9 @@ struct Edge<'edge, 'module> {
 impl Edge<'_, '_> {
     fn next_block(&mut self) -> Option<Block> {
         let terminator = self.func.terminator(self.to);
-        let ((op, operands), targets) = (self.func.view(terminator), self.func.targets(terminator));
-        let known = self.range(operands[0], CONDITION_DEPTH)?.as_constant()?;
-        let index = match op {
-            Op::Branch => usize::from(known.is_zero()),
-            _ => (1..operands.len())
-                .find(|&index| self.func.as_int(operands[index]) == Some(known))
-                .unwrap_or(0),
-        };
-        Some(targets[index])
+        let condition = self.func.operand(terminator, 0);
+        let known = self.range(condition, CONDITION_DEPTH)?.as_constant()?;
+        Some(known_target(self.func, terminator, known))
     }
 
     /// The value that stands for `value` before the edge, unless it is computed after it.

@@ -181,7 +181,8 @@ impl Propagation<'_, '_> {
             // A branch on the variable's own value shows that it is not poison there.
             let (condition, _) = warpcc_analysis::conditions::branch_condition(func, from, block)?;
             let is_tested = condition == variable
-                || matches!(func.view(condition), (Op::ICmp(_), operands) if operands.contains(&variable));
+                || matches!(func.op(condition), Op::ICmp(_))
+                    && func.operands(condition).contains(&variable);
             let on_edge = self
                 .values
                 .range(func, variable, Point::on_edge(func, from, block))?;

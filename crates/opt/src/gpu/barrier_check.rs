@@ -45,7 +45,10 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
 }
 
 fn is_barrier(func: &Function, inst: Value) -> bool {
-    matches!(func.op(inst), Op::Intrinsic(intrinsic) if intrinsic.effects().convergence == Convergence::Block)
+    match func.op(inst) {
+        Op::Intrinsic(intrinsic) => intrinsic.effects().convergence == Convergence::Block,
+        _ => false,
+    }
 }
 
 fn certain_divergence(func: &Function, analyses: &mut Analyses) -> Divergence {

@@ -16,7 +16,8 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     }
     let rules = context.analyses.memory_rules(func, context.symbols);
     let is_candidate = |&inst: &Value| {
-        matches!(func.view(inst), (Op::Load(_), &[address]) if func.ty(address) == Type::Ptr(Space::Global))
+        matches!(func.op(inst), Op::Load(_))
+            && func.ty(func.operand(inst, 0)) == Type::Ptr(Space::Global)
             && gpu_rules::is_plain_access(func, inst)
             && !func.is_invariant_load(inst)
     };

@@ -24,6 +24,16 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
         } else {
             "divergent branches"
         });
+        context.log.found(func, branch, |log| {
+            let condition = log.quote(func, func.operand(branch, 0));
+            match divergence.of(branch) {
+                Uniformity::Block => format!("all threads of a block agree about {condition}"),
+                Uniformity::Warp => format!("all threads of a warp agree about {condition}"),
+                Uniformity::Divergent => {
+                    format!("the threads of a warp may disagree about {condition}")
+                }
+            }
+        });
         let flags = if is_uniform {
             Flags::UNIFORM
         } else {

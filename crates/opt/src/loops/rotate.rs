@@ -9,6 +9,7 @@
 
 use super::body::{fold_copies, loop_at, size_of};
 use super::lcssa::scalar_parts;
+use crate::cfg::known_target;
 use crate::util::SsaUpdater;
 use crate::{Changed, Context};
 use warpcc_analysis::{Evolution, gpu_rules};
@@ -119,7 +120,7 @@ fn tidy(func: &mut Function, the_loop: &Evolution, body: Block) {
     let guard = func.terminator(the_loop.preheader);
     let taken = func
         .as_int(func.operand(guard, 0))
-        .map(|known| func.targets(guard)[usize::from(known.is_zero())]);
+        .map(|known| known_target(func, guard, known));
     if taken == Some(body) {
         func.set_jump(the_loop.preheader, body);
     }

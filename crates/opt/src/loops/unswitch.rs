@@ -30,7 +30,12 @@ pub fn run(func: &mut Function, header: Block, context: &mut Context) -> Changed
     if !the_loop.is_innermost() {
         return Changed::Nothing;
     }
-    let tests_invariant = |&branch: &Value| matches!(func.view(branch), (Op::Branch, &[condition]) if !func.is_constant(condition) && the_loop.is_invariant(func, condition));
+    let tests_invariant = |&branch: &Value| match func.view(branch) {
+        (Op::Branch, &[condition]) => {
+            !func.is_constant(condition) && the_loop.is_invariant(func, condition)
+        }
+        _ => false,
+    };
     let Some(branch) = the_loop
         .blocks()
         .iter()

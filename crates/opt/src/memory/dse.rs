@@ -15,7 +15,7 @@
 //! LLVM's pass is DeadStoreElimination.
 
 use crate::scalar::dce::erase_if_dead;
-use crate::{Changed, Context, Message, RemarkKind};
+use crate::{Changed, Context};
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -51,18 +51,13 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
             }
             Fate::ReadBy(reader) if !overwriters.is_empty() => {
                 let (noun, rule) = accesses.rules.describe(func, reader, &footprint);
-                let remark = context.log.remark(RemarkKind::Missed, func, write, |log| {
+                context.log.blocked(func, write, (reader, rule), |log| {
                     format!(
                         "the store to {} stays, because of the {noun}{}",
                         log.quote(func, write),
                         log.at_line(func, reader)
                     )
                 });
-                if let Some(remark) = remark {
-                    remark
-                        .notes
-                        .push(Message::at(func, reader, rule.to_string()));
-                }
             }
             _ => {}
         }

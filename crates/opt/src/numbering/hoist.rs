@@ -19,7 +19,7 @@
 //! they would be joined by the threads of the other arm. LLVM's pass is GVNHoist.
 
 use super::{SCAN_LIMIT, expression::Expression, has_spare_registers};
-use crate::{Changed, Context, Message, RemarkKind};
+use crate::{Changed, Context};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use std::collections::VecDeque;
@@ -169,18 +169,13 @@ fn movers_to(
     else {
         return has_spare_registers(func, context, target).then_some(movers);
     };
-    let remark = context.log.remark(RemarkKind::Missed, func, twin, |log| {
+    context.log.blocked(func, twin, (obstacle, rule), |log| {
         format!(
             "{} stays in each arm of the branch{}, because {reason}",
             log.quote(func, twin),
             log.at_line(func, branch)
         )
     });
-    if let Some(remark) = remark {
-        remark
-            .notes
-            .push(Message::at(func, obstacle, rule.to_string()));
-    }
     None
 }
 

@@ -7,11 +7,11 @@
 
 use crate::{
     Changed, Context,
-    combine::patterns::{shift_by, with_constant},
+    combine::patterns::{all_bits, shift_by, with_constant},
     scalar::dce,
 };
 use cranelift_entity::SecondaryMap;
-use warpcc_ir::{Flags, Function, Int, Op, Value};
+use warpcc_ir::{Flags, Function, Op, Value};
 
 type Demands = SecondaryMap<Value, u128>;
 
@@ -47,10 +47,6 @@ fn is_tracked(func: &Function, inst: Value) -> bool {
             Op::Binary(op) => !op.is_division(),
             op => matches!(op, Op::TRUNC | Op::ZEXT | Op::SEXT | Op::Select | Op::Phi),
         }
-}
-
-fn all_bits(func: &Function, value: Value) -> u128 {
-    Int::unsigned_max(func.ty(value).bits()).unsigned()
 }
 
 /// Demands only grow. Users come first, so outside loops each instruction is seen once.

@@ -41,7 +41,10 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
 
 /// Whether `block` is the body of an `if` with no `else`.
 fn rejoins_its_sibling(func: &Function, head: Block, block: Block) -> bool {
-    matches!((func.successors(head), func.successors(block)), (&[one, other], &[join]) if one == join || other == join)
+    match (func.successors(head), func.successors(block)) {
+        (&[one, other], &[join]) => one == join || other == join,
+        _ => false,
+    }
 }
 
 fn hoistable(func: &Function, symbols: &Symbols, block: Block) -> Option<Vec<Value>> {

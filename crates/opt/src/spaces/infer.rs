@@ -133,10 +133,12 @@ fn is_written_by_host(func: &Function, symbols: &Symbols, address: Value) -> boo
                     .by_value
                     .is_some()
         }
-        (_, Some(Constant::Address(Symbol::Global(id)))) => {
-            symbols[id].space == Space::Constant
-                && matches!(&symbols[id].contents, Contents::Data(data) if data.relocations.is_empty())
-        }
+        (_, Some(Constant::Address(Symbol::Global(id)))) => match &symbols[id].contents {
+            Contents::Data(data) => {
+                symbols[id].space == Space::Constant && data.relocations.is_empty()
+            }
+            _ => false,
+        },
         _ => false,
     };
     pointers::origins(func, address).is_some_and(|origins| origins.iter().all(is_hosts))

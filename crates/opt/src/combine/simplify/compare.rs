@@ -5,6 +5,7 @@ use crate::{
     util::pointers,
 };
 use std::cmp::Ordering;
+use warpcc_analysis::conditions::implied_comparison;
 use warpcc_ir::{
     BinaryOp, Constant, Flags, FloatPredicate, Function, Int, IntPredicate, Intrinsic, Op, Type,
     Value,
@@ -44,7 +45,7 @@ fn decide(func: &Function, predicate: IntPredicate, left: Value, right: Value) -
             let everything = Region::of(IntPredicate::Uge, constant.with_value(0));
             everything.decides(Region::of(predicate, constant))
         }
-        None => predicate_implies(
+        None => implied_comparison(
             known_relation(func, left, right, predicate.is_signed())?,
             predicate,
         ),
@@ -166,20 +167,10 @@ fn implied_within(
     let known = if truth { known } else { known.inverse() };
     match (func.as_int(y), func.as_int(b)) {
         (Some(y), Some(b)) if x == a => Region::of(known, y).decides(Region::of(asked, b)),
-        _ if (x, y) == (a, b) => predicate_implies(known, asked),
-        _ if (x, y) == (b, a) => predicate_implies(known, asked.swapped()),
+        _ if (x, y) == (a, b) => implied_comparison(known, asked),
+        _ if (x, y) == (b, a) => implied_comparison(known, asked.swapped()),
         _ => None,
     }
-}
-
-/// What `x known y` says of `x asked y`.
-fn predicate_implies(known: IntPredicate, asked: IntPredicate) -> Option<bool> {
-    let same_order =
-        known.is_equality() || asked.is_equality() || known.is_signed() == asked.is_signed();
-    let possible = [Ordering::Less, Ordering::Equal, Ordering::Greater]
-        .into_iter()
-        .filter(|&order| known.holds_for(order));
-    unanimous(possible.map(|order| asked.holds_for(order))).filter(|_| same_order)
 }
 
 /// The integers that satisfy a comparison with a constant. They are consecutive on the circle of

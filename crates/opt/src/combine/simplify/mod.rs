@@ -16,11 +16,8 @@ use super::patterns::{as_bool, is_float, is_free_choice, is_zero, shift_by, unar
 use crate::{Changed, Context, scalar::dce};
 use smallvec::SmallVec;
 use warpcc_ir::{
-    BinaryOp, CastOp, Flags, Function, IntPredicate, Intrinsic, Op, Space, SpecialRegister, Type,
-    Value, fold,
+    BinaryOp, CastOp, Flags, Function, IntPredicate, Intrinsic, Op, Space, Type, Value, fold,
 };
-
-const WARP_SIZE: i128 = 32;
 
 /// Definitions come before their uses in reverse post-order, so one sweep finds all but what goes
 /// round a loop.
@@ -212,7 +209,6 @@ fn call(func: &mut Function, intrinsic: Intrinsic, operands: &[Value]) -> Option
     use Intrinsic::*;
     let is_same_call = |value| func.op(value) == Op::Intrinsic(intrinsic);
     match (intrinsic, operands) {
-        (ReadRegister(SpecialRegister::WarpSize), _) => Some(func.int(Type::I32, WARP_SIZE)),
         (SMin | SMax | UMin | UMax, &[left, right]) => {
             integer::extremum(func, intrinsic, left, right)
         }

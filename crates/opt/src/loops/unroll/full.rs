@@ -151,11 +151,15 @@ fn estimate_copy(func: &Function, the_loop: &Evolution, context: &Context) -> Es
 /// unrolled. Each of them then has the array to gain.
 fn is_made_of_counters(func: &Function, index: Value, depth: u32) -> bool {
     let is_part = |&operand: &Value| depth > 0 && is_made_of_counters(func, operand, depth - 1);
+    let counts = |start, next| match func.view(next) {
+        (Op::Binary(_), &[phi, step]) => {
+            func.is_constant(start) && phi == index && func.is_constant(step)
+        }
+        _ => false,
+    };
     match func.view(index) {
         (Op::Constant(_), _) => true,
-        (Op::Phi, &[first, second]) => [(first, second), (second, first)].into_iter().any(|(start, next)| {
-            func.is_constant(start) && matches!(func.view(next), (Op::Binary(_), &[phi, step]) if phi == index && func.is_constant(step))
-        }),
+        (Op::Phi, &[first, second]) => counts(first, second) || counts(second, first),
         (Op::Binary(_) | Op::Cast(_), operands) => operands.iter().all(is_part),
         _ => false,
     }
@@ -216,7 +220,9 @@ fn tidy(func: &mut Function, preheader: Block, last: Block, context: &Context) {
         .collect();
     erase_if_dead(func, context.symbols, unused);
     for block in blocks {
-        if matches!(*func.predecessors(block), [only] if only != block && func.successors(only).len() == 1)
+        if let &[only] = func.predecessors(block)
+            && only != block
+            && func.successors(only).len() == 1
         {
             func.merge_into_predecessor(block);
         }

@@ -20,8 +20,8 @@
 
 use super::Walk;
 use super::partial::{MAX_PREDECESSORS, translate};
+use crate::RemarkKind;
 use crate::numbering::forwarding::Contents;
-use crate::{Message, RemarkKind};
 use warpcc_analysis::{Address, Footprint, MemoryState, starts_cycle};
 use warpcc_ir::{Block, Builder, Function, Type, Value};
 
@@ -248,21 +248,15 @@ impl Walk<'_, '_> {
             return;
         };
         let (noun, rule) = self.rules.describe(func, obstacle, footprint);
-        let remark = self
-            .context
+        self.context
             .log
-            .remark(RemarkKind::Missed, func, load, |log| {
+            .blocked(func, load, (obstacle, rule), |log| {
                 format!(
                     "{} is loaded again, because of the {noun}{}",
                     log.quote(func, load),
                     log.at_line(func, obstacle)
                 )
             });
-        if let Some(remark) = remark {
-            remark
-                .notes
-                .push(Message::at(func, obstacle, rule.to_string()));
-        }
     }
 
     fn find_obstacle(&self, func: &Function, load: Value, footprint: &Footprint) -> Option<Value> {

@@ -10,6 +10,7 @@
 
 use super::classes::{CongruenceClasses, Number};
 use super::{MAX_ITERATIONS, algebra};
+use crate::cfg::known_target;
 use crate::numbering::{SCAN_LIMIT, expression::Expression};
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
@@ -399,19 +400,13 @@ impl<'ir> Solver<'ir> {
     fn follow_edges(&mut self, block: Block) {
         let func = self.func;
         let terminator = func.terminator(block);
-        let ((op, operands), targets) = (func.view(terminator), func.targets(terminator));
-        let condition = operands.first().map(|&condition| self.number(condition));
-        let taken = match (
-            op,
-            condition.and_then(|number| self.classes.constant_of(number)),
-        ) {
-            (Op::Branch, Some((_, Constant::Int(int)))) => {
-                &targets[usize::from(int.is_zero())..][..1]
-            }
-            (Op::Switch, Some((_, Constant::Int(int)))) => {
-                let case =
-                    (1..operands.len()).find(|&index| func.as_int(operands[index]) == Some(int));
-                &targets[case.unwrap_or(0)..][..1]
+        let condition = func
+            .operands(terminator)
+            .first()
+            .map(|&condition| self.number(condition));
+        let taken = match condition.and_then(|number| self.classes.constant_of(number)) {
+            Some((_, Constant::Int(int))) if func.op(terminator) != Op::Return => {
+                &[known_target(func, terminator, int)]
             }
             _ => func.successors(block),
         };

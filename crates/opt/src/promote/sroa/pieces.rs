@@ -233,8 +233,17 @@ fn choose_pieces(fields: &BTreeSet<Field>) -> Vec<Field> {
 /// A struct of 16-bit fields that is aligned as a word, such as `half2`, is made to be computed with
 /// as words. Split into halves, it would be unpacked and packed again in each iteration of a loop.
 fn pair_halves(func: &Function, alloca: Value, pieces: Vec<Field>) -> Vec<Field> {
-    let is_word_aligned = matches!(func.op(alloca), Op::Alloca { align, .. } if align.bytes() as i64 >= REGISTER_BYTES);
-    let is_pair = |pair: &[Field]| matches!(pair, [low, high] if low.offset % REGISTER_BYTES == 0 && low.end() == high.offset && low.ty.bytes() == 2 && high.ty.bytes() == 2);
+    let word = Align::of_bytes(REGISTER_BYTES as u64);
+    let is_word_aligned = matches!(func.op(alloca), Op::Alloca { align, .. } if align >= word);
+    let is_pair = |pair: &[Field]| match pair {
+        [low, high] => {
+            low.offset % REGISTER_BYTES == 0
+                && low.end() == high.offset
+                && low.ty.bytes() == 2
+                && high.ty.bytes() == 2
+        }
+        _ => false,
+    };
     if !is_word_aligned || !pieces.chunks(2).all(is_pair) {
         return pieces;
     }

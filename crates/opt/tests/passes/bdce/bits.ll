@@ -28,3 +28,13 @@ define i32 @shifted_out(i32 %x, i32 %y) {
   %low = and i32 %up, 255
   ret i32 %low
 }
+
+; GPU rules 2 and 5: no bit of these results is wanted, and yet they run.
+define i8 @shuffle_and_volatile_load_stay(ptr %p, i32 %x) {
+  %lane = call i32 @llvm.nvvm.shfl.sync.idx.i32(i32 -1, i32 %x, i32 0, i32 31) ; CHECK: shfl
+  %watched = load volatile i32, ptr %p ; CHECK: load volatile
+  %sum = add i32 %lane, %watched       ; CHECK-NOT: add
+  %high = shl i32 %sum, 8
+  %low = trunc i32 %high to i8
+  ret i8 %low
+}

@@ -54,3 +54,17 @@ loop:
   %halved.next = sdiv i32 %halved, 2 ; CHECK: %halved.next = udiv
   br label %loop
 }
+
+define void @sign_is_known(ptr %p, i8 %byte, i32 %any) {
+  %small = zext i8 %byte to i32
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %both = icmp slt i32 %small, %tid  ; CHECK: %both = icmp ult
+  %one = icmp slt i32 %any, %tid     ; CHECK: %one = icmp slt
+  store i1 %both, ptr %p
+  store i1 %one, ptr %p
+  %needless = call i32 @llvm.abs.i32(i32 %small, i1 false)
+  %needed = call i32 @llvm.abs.i32(i32 %any, i1 false)
+  store i32 %needless, ptr %p        ; CHECK: store i32 %small
+  store i32 %needed, ptr %p          ; CHECK: store i32 %needed
+  ret void
+}

@@ -16,3 +16,14 @@ define internal ptx_kernel void @kernel(ptr %p, i32 %ignored) {
   %r = call i32 @helper(i32 1, ptr %p, i32 2) ; CHECK: call void @helper(ptr %p)
   ret void
 }
+
+; GPU rule 2: a call that loses its result is still made, since other threads wait in it.
+define internal i32 @waits(i32 %unused) noinline {
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0) ; CHECK: barrier
+  ret i32 0
+}
+
+define ptx_kernel void @calls_for_the_barrier() {
+  %ignored = call i32 @waits(i32 1) ; CHECK: call void @waits()
+  ret void
+}

@@ -20,3 +20,13 @@ define i32 @reader() {
   %v = load i32, ptr addrspace(3) @read_elsewhere
   ret i32 %v
 }
+
+; GPU rule 5: a volatile or atomic write stays, though nothing here reads it.
+@watched = internal addrspace(3) global i32 undef
+@counted = internal addrspace(1) global i32 0
+
+define ptx_kernel void @rule_5_volatile_and_atomic() {
+  store volatile i32 1, ptr addrspace(3) @watched                  ; CHECK: store volatile
+  %old = atomicrmw add ptr addrspace(1) @counted, i32 1 monotonic  ; CHECK: atomicrmw
+  ret void
+}

@@ -84,3 +84,20 @@ join:
 
 declare void @use(i32)
 declare void @may_exit() nosync memory(none)
+
+; GPU rule 2: the shuffle after the join has other partners than the one in the arm.
+define i32 @rule_2_shuffle_is_not_moved(i1 %c, i32 %x, ptr %p) {
+entry:
+  br i1 %c, label %left, label %right
+left:
+  %early = call i32 @llvm.nvvm.shfl.sync.down.i32(i32 -1, i32 %x, i32 1, i32 31)
+  store i32 %early, ptr %p
+  br label %join
+right:
+  br label %join
+join:
+  ; CHECK: join:
+  ; CHECK-NEXT: %late = call
+  %late = call i32 @llvm.nvvm.shfl.sync.down.i32(i32 -1, i32 %x, i32 1, i32 31)
+  ret i32 %late
+}

@@ -63,3 +63,38 @@ define i64 @pointer_difference(ptr %p, i64 %n) {
   %d = sub i64 %a, %b
   ret i64 %d                   ; CHECK: ret i64 %n
 }
+
+define void @negations(ptr %p, i32 %x, i32 %y) {
+  %minus = sub i32 0, %y
+  %added = add i32 %x, %minus ; CHECK: %added = sub i32 %x, %y
+  store volatile i32 %added, ptr %p
+  %taken = sub i32 %x, %minus ; CHECK: %taken = add i32 %x, %y
+  store volatile i32 %taken, ptr %p
+  %from_one = sub i32 1, %y
+  %kept = add i32 %x, %from_one ; CHECK: %kept = add i32 %x, %from_one
+  store volatile i32 %kept, ptr %p
+  %flipped = mul i32 %x, -1 ; CHECK: %flipped = sub i32 0, %x
+  store volatile i32 %flipped, ptr %p
+  ret void
+}
+
+define void @variable_power_of_two(ptr %p, i32 %x, i32 %y) {
+  %power = shl i32 1, %y
+  %product = mul i32 %x, %power ; CHECK: %product = shl i32 %x, %y
+  store volatile i32 %product, ptr %p
+  %unsigned = udiv i32 %x, %power ; CHECK: %unsigned = lshr i32 %x, %y
+  store volatile i32 %unsigned, ptr %p
+  %signed = sdiv i32 %x, %power ; CHECK: %signed = sdiv i32 %x, %power
+  store volatile i32 %signed, ptr %p
+  ret void
+}
+
+define void @division_of_a_multiple(ptr %p, i32 %x) {
+  %exact = mul nsw i32 %x, 15
+  %third = sdiv i32 %exact, 3 ; CHECK: %third = mul nsw i32 %x, 5
+  store volatile i32 %third, ptr %p
+  %wraps = mul i32 %x, 21
+  %kept = sdiv i32 %wraps, 3 ; CHECK: %kept = sdiv i32 %wraps, 3
+  store volatile i32 %kept, ptr %p
+  ret void
+}

@@ -73,3 +73,13 @@ define i32 @high_half_stays_wide(i32 %x, i32 %y) {
   %r = trunc i64 %high to i32
   ret i32 %r
 }
+
+define void @conversions_in_a_row(ptr %p, i8 %byte) {
+  %unsigned = zext i8 %byte to i16
+  %merged = sext i16 %unsigned to i32 ; CHECK: %merged = zext i8 %byte to i32
+  store volatile i32 %merged, ptr %p
+  %signed = sext i8 %byte to i16
+  %kept = zext i16 %signed to i32 ; CHECK: %kept = zext i16 %signed to i32
+  store volatile i32 %kept, ptr %p
+  ret void
+}

@@ -79,3 +79,45 @@ loop:
 done:
   ret i1 %hit
 }
+
+define void @offset_crosses_a_comparison(ptr %p, i32 %x, i32 %y) {
+  %exact = add nsw i32 %x, 3
+  %moved = icmp slt i32 %exact, 10 ; CHECK: %moved = icmp slt i32 %x, 7
+  store volatile i1 %moved, ptr %p
+  %wraps = add i32 %y, 3
+  %kept = icmp slt i32 %wraps, 10 ; CHECK: %kept = icmp slt i32 %wraps, 10
+  store volatile i1 %kept, ptr %p
+  ret void
+}
+
+define void @difference_against_zero(ptr %p, i32 %x, i32 %y, i32 %z) {
+  %first = sub i32 %x, %y
+  %equal = icmp eq i32 %first, 0 ; CHECK: %equal = icmp eq i32 %x, %y
+  store volatile i1 %equal, ptr %p
+  %wraps = sub i32 %x, %z
+  %less = icmp slt i32 %wraps, 0 ; CHECK: %less = icmp slt i32 %wraps, 0
+  store volatile i1 %less, ptr %p
+  ret void
+}
+
+define void @extensions_are_compared_narrow(ptr %p, i32 %x, i32 %y) {
+  %a = sext i32 %x to i64
+  %b = sext i32 %y to i64
+  %c = zext i32 %y to i64
+  %alike = icmp slt i64 %a, %b ; CHECK: %alike = icmp slt i32 %x, %y
+  store volatile i1 %alike, ptr %p
+  %mixed = icmp slt i64 %a, %c ; CHECK: %mixed = icmp slt i64 %a, %c
+  store volatile i1 %mixed, ptr %p
+  ret void
+}
+
+define void @pointers_into_one_object(ptr %p, i64 %i, i64 %j) {
+  %a = getelementptr inbounds i8, ptr %p, i64 %i
+  %b = getelementptr inbounds i8, ptr %p, i64 %j
+  %c = getelementptr i8, ptr %p, i64 %j
+  %inside = icmp ult ptr %a, %b ; CHECK: %inside = icmp slt i64 %i, %j
+  store volatile i1 %inside, ptr %p
+  %anywhere = icmp ult ptr %a, %c ; CHECK: %anywhere = icmp ult ptr %a, %c
+  store volatile i1 %anywhere, ptr %p
+  ret void
+}

@@ -72,3 +72,29 @@ done:
 
   ret void
 }
+
+; GPU rule 5: what may fault stays under its guard. A load inside a known variable cannot.
+@table = addrspace(3) global [4 x i32] undef, align 4
+
+define void @guarded(ptr addrspace(1) %in, i1 %is_valid, i32 %n) {
+entry:
+  ; CHECK: %known = load
+  ; CHECK: read:
+  ; CHECK-NEXT: %unknown = load
+  ; CHECK-NEXT: sdiv
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  br i1 %is_valid, label %read, label %latch
+read:
+  %known = load i32, ptr addrspace(3) @table, align 4
+  %unknown = load i32, ptr addrspace(1) %in, align 4
+  %quotient = sdiv i32 100, %n
+  br label %latch
+latch:
+  %next = add nsw i32 %i, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}

@@ -50,3 +50,24 @@ latch:
 done:
   ret i32 %total
 }
+
+; GPU rules 1 and 2: a loop that still waits at a barrier is not idle.
+define void @waits(ptr %p, i1 %has_work, i32 %n) {
+entry:
+  ; CHECK: entry:
+  ; CHECK-NEXT: br label %loop
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  br i1 %has_work, label %work, label %latch
+work:
+  store i32 %i, ptr %p
+  br label %latch
+latch:
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  %next = add nsw i32 %i, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
