@@ -11,7 +11,7 @@ FUZZ_FLAGS := --count 10000
 BENCH := target/release/warpcc-bench
 MY_LAB = my-labs/lab$(LAB)
 
-.PHONY: pass-costs lab grade build test golden peers lint test-page test-clients test-ulp ulp-table bench bench-scaling bench-install fuzz-parsers fuzz-mutants fuzz gpu bench-simulator
+.PHONY: pass-costs pressure-accuracy lab grade build test golden peers lint test-page test-clients test-ulp ulp-table bench bench-scaling bench-install fuzz-parsers fuzz-mutants fuzz gpu bench-simulator
 
 build:
 	cargo build --release
@@ -83,6 +83,9 @@ bench-install: $(TOOLS)/installed
 
 pass-costs:
 	cargo run --release --example pass_costs -- kernels/*.cu
+
+pressure-accuracy:
+	cargo run --release --example pressure_accuracy -- kernels/*.cu
 
 fuzz-parsers:
 	tests/fuzz/run.sh $(FUZZ_SECONDS)

@@ -22,6 +22,7 @@ pub fn trials() -> Vec<Trial> {
         output_is_the_same_at_any_thread_count,
         prints_its_manuals,
         makes_cubins needs Ptxas,
+        tuning_saves_registers_and_repeats_itself needs Ptxas,
         every_architecture_assembles needs Ptxas,
     ]
 }
@@ -322,6 +323,24 @@ fn makes_cubins(_: &Tool) {
         .warpcc("--validate bad.cu")
         .fails_with("ptxas failed");
     assert!(!folder.path("bad.ptx").exists());
+}
+
+fn tuning_saves_registers_and_repeats_itself(ptxas: &Tool) {
+    let source = include_str!("../../kernels/gemm_register_blocked.cu");
+    let folder = Folder::with(&[("k.cu", source)]);
+    let registers = |ptx: &str| {
+        let kernels = ptxas.measure(ptx, "k.ptx", "sm_90".parse().unwrap(), &[]);
+        kernels.unwrap()[0].registers
+    };
+    let standard = registers(&folder.warpcc("-arch=sm_90 k.cu -o -").succeeds());
+    let [first, second] = [(); 2].map(|()| folder.warpcc("--tune -arch=sm_90 k.cu -o -"));
+    let tuned = registers(&first.stdout);
+    assert!(tuned < standard, "{tuned} registers against {standard}");
+    assert_holds(
+        &first.stderr,
+        &format!("{tuned} registers in place of {standard}, with -"),
+    );
+    assert_eq!(first.succeeds(), second.succeeds());
 }
 
 fn every_architecture_assembles(_: &Tool) {

@@ -12,6 +12,7 @@
 mod coalesce;
 mod live_ranges;
 mod moves;
+mod predicate;
 
 use crate::asm;
 use crate::machine::{
@@ -29,6 +30,7 @@ pub fn write_body(mut machine: MachineFunction, func: &Function, output: &mut pt
     for (index, block) in machine.blocks.iter_mut().enumerate() {
         classes.settle_moves(index, &mut block.exit);
     }
+    predicate::guard_lone_writes(&mut machine.blocks);
     let blocks = skip_empty_blocks(machine.blocks);
     output
         .body

@@ -137,8 +137,10 @@ fn link_streams(step: &Polynomial, streams: Vec<Stream>) -> Vec<Chain> {
             .zip(&starts[width..])
             .map(|(earlier, later)| later.minus(earlier));
         let first = strides.next()?;
-        (2 * width <= starts.len() && strides.all(|stride| stride == first))
-            .then_some((width, first))
+        // Two streams always differ by some stride, but two pointers are cheaper than one and a stride.
+        let length = starts.len() / width;
+        let is_chain = length > 2 || length == 2 && first.clone().plus(1, &first) == *step;
+        (is_chain && strides.all(|stride| stride == first)).then_some((width, first))
     };
     let interleaving = (1..starts.len()).take(MOST_INTERLEAVED).find_map(stride_at);
     let (width, stride) = interleaving.unwrap_or((starts.len(), Polynomial::default()));
@@ -200,7 +202,12 @@ fn give_pointer(func: &mut Function, the_loop: &Evolution, chain: &Chain) -> Vec
     let (mut pointer, mut old_addresses) = (phi, Vec::new());
     for (index, (_, accesses)) in chain.streams.iter().enumerate() {
         if index > 0 {
-            pointer = Builder::after(func, pointer).ptr_add(pointer, stride, Flags::NONE);
+            // Streams come in the order of their first accesses. Made no earlier, a link is short-lived.
+            let mut builder = match the_loop.blocks() {
+                [_] => Builder::before(func, accesses[0].0),
+                _ => Builder::after(func, pointer),
+            };
+            pointer = builder.ptr_add(pointer, stride, Flags::NONE);
         }
         for &(access, constant) in accesses {
             old_addresses.push(func.operand(access, 0));

@@ -9,6 +9,7 @@
 //! the alignment of the whole, for the whole then lies in one page; a store never does, since the
 //! gap may be another thread's. LLVM's pass is LoadStoreVectorizer.
 
+use crate::util::pointers::base_and_offset;
 use crate::{Changed, Context};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -101,8 +102,10 @@ fn classify(func: &Function, inst: Value) -> Option<(Family, Member)> {
     if !access.is_plain() || !is_element || space == Space::Param {
         return None;
     }
+    // A long address is taken apart only so far, and neighbours have to stop at the same place.
+    let (pointer, outer) = base_and_offset(func, pointer);
     let mut address = Address::of(func, pointer);
-    let offset = i32::try_from(std::mem::take(&mut address.offset))
+    let offset = i32::try_from(std::mem::take(&mut address.offset).wrapping_add(outer))
         .ok()?
         .into();
     let family = Family {

@@ -6,7 +6,9 @@ pub mod divide_by_constant;
 pub mod load_store_vectorizer;
 pub mod lower_switch;
 pub mod narrow;
+pub mod postpone;
 pub mod prepare;
+pub mod rematerialize;
 pub mod sink;
 pub mod slp_vectorizer;
 
@@ -54,6 +56,20 @@ pub(crate) const PASSES: &[Pass] = &[
         "Moves computations down towards their uses, to free registers",
     )
     .from_level(OptLevel::O2),
+    Pass::new(
+        "rematerialize",
+        Run::Function(rematerialize::run),
+        "Computes cheap values again near their uses, to free registers",
+    )
+    .also_called("remat")
+    .from_level(OptLevel::O2)
+    .with_knobs(rematerialize::KNOBS),
+    Pass::new(
+        "postpone",
+        Run::Function(postpone::run),
+        "Moves arithmetic down its block, to just before the first access that needs it",
+    )
+    .off_by_default(),
     Pass::new(
         "codegenprepare",
         Run::Function(prepare::run),

@@ -90,8 +90,14 @@ impl Narrower<'_> {
                     .map(|(block, input)| (block, func.operand(input, 0)))
                     .collect();
                 let block = func.parent(inst);
+                // A counter that was tested in 64 bits has its 32-bit twin beside it.
+                let twin = func.phis(block).find(|&phi| {
+                    inputs
+                        .iter()
+                        .all(|&(from, input)| func.phi_input(phi, from) == Some(input))
+                });
                 let mut builder = Builder::after(func, inst);
-                let narrow = builder.phi(block, Type::I32, &inputs);
+                let narrow = twin.unwrap_or_else(|| builder.phi(block, Type::I32, &inputs));
                 builder.cast(op, narrow, Type::I64)
             }
             _ => return false,

@@ -16,7 +16,7 @@ const MOST_USES: usize = 32;
 /// A load further than this from the end of its block stays.
 const FARTHEST_LOAD: usize = 64;
 /// No more values than this are known to be live into a block. The rest count as costing a register.
-const MOST_LIVE: usize = 512;
+pub(super) const MOST_LIVE: usize = 512;
 
 pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     if func.next_block(func.entry()).is_none() {
@@ -43,7 +43,7 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
                 let next = if is_arm {
                     func.first_non_phi(target)
                 } else {
-                    first_use_in(func, inst, target)
+                    first_among(func, func.users(inst), target)
                 };
                 func.place(inst, Position::Before(next));
                 sunk += 1;
@@ -80,17 +80,8 @@ impl Sinker<'_> {
             return None;
         }
         let reachable = blocks.filter(|&block| self.dominators.is_reachable(block));
-        let mut target =
-            reachable.reduce(|one, other| self.dominators.common_dominator(one, other))?;
-        while let Some(inner) = self
-            .loops
-            .innermost(target)
-            .filter(|&inner| !self.loops.contains(inner, home))
-        {
-            target = self
-                .dominators
-                .immediate_dominator(self.loops.header(inner))?;
-        }
+        let common = reachable.reduce(|one, other| self.dominators.common_dominator(one, other))?;
+        let target = outside_loops(self.dominators, self.loops, common, home)?;
         if target == home || !self.loops.is_reducible() {
             return None;
         }
@@ -136,11 +127,29 @@ impl Sinker<'_> {
     }
 }
 
-/// The first instruction of `block` that needs `value`, or else its terminator.
-fn first_use_in(func: &Function, value: Value, block: Block) -> Value {
-    let users = func
-        .users(value)
-        .filter(|&user| func.parent(user) == block && func.op(user) != Op::Phi);
+/// The nearest dominator of `block` that is in no loop but those around `home`.
+pub(super) fn outside_loops(
+    dominators: &DominatorTree,
+    loops: &Loops,
+    mut block: Block,
+    home: Block,
+) -> Option<Block> {
+    while let Some(inner) = loops
+        .innermost(block)
+        .filter(|&inner| !loops.contains(inner, home))
+    {
+        block = dominators.immediate_dominator(loops.header(inner))?;
+    }
+    Some(block)
+}
+
+/// The first of `users` in `block` that is no phi, or else its terminator.
+pub(super) fn first_among(
+    func: &Function,
+    users: impl Iterator<Item = Value>,
+    block: Block,
+) -> Value {
+    let users = users.filter(|&user| func.parent(user) == block && func.op(user) != Op::Phi);
     users.fold(func.terminator(block), |first, user| {
         if func.comes_before(user, first) {
             user

@@ -62,6 +62,6 @@ pub(super) const STANDARD: &str = "
     load-store-vectorizer, slp-vectorizer
     early-cse, simplifycfg, instcombine
     dce, merge-allocas
-    lower-switch, sink, codegenprepare, mark-uniform
+    lower-switch, sink, rematerialize, postpone, codegenprepare, mark-uniform
     globaldce
 ";

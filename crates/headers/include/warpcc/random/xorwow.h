@@ -39,10 +39,13 @@ void set_register(curandStateXORWOW* state, shift_register bits) {
 shift_register jump(shift_register bits, unsigned long long count, const unsigned* polynomials) {
     for (; count != 0; count &= count - 1) {
         const unsigned* polynomial = polynomials + 5 * (__ffsll(count) - 1);
+        // Loaded together, the words are waited for once.
+        shift_register words = {polynomial[0], polynomial[1], polynomial[2], polynomial[3], polynomial[4]};
         shift_register sum = {};
 #pragma unroll 1
         for (int word = 0; word < 5; ++word) {
-            unsigned terms = polynomial[word];
+            unsigned terms = words.a;
+            words = {words.b, words.c, words.d, words.e, 0};
 #pragma unroll 4
             for (int bit = 0; bit < 32; ++bit, terms >>= 1, bits = bits.next()) {
                 if (terms & 1) sum = {sum.a ^ bits.a, sum.b ^ bits.b, sum.c ^ bits.c, sum.d ^ bits.d, sum.e ^ bits.e};

@@ -8,9 +8,9 @@
 //! ```
 //!
 //! The main loop runs only while four whole iterations are left, so it can drop three tests. The
-//! original loop stays, for those left over; when the trip count is a constant that the factor
-//! divides, there are none. A loop that is not counted can still be unrolled for a pragma, by
-//! keeping every test.
+//! original loop stays, for those left over. A constant trip count needs no remainder: it ends in a
+//! known copy, which alone keeps its test. A loop that is not counted can still be unrolled for a
+//! pragma, by keeping every test.
 //!
 //! With a remainder, which copy of a barrier a thread reaches depends on its trip count, so that
 //! has to be the same for all threads (GPU rule 3).
@@ -21,8 +21,10 @@ use crate::loops::body::{
     remove_loop, size_of_loop,
 };
 use crate::{Changed, Context, Knob, OptLevel};
-use warpcc_analysis::{Evolution, ExitTest};
-use warpcc_ir::{BinaryOp, Block, Builder, Flags, Function, IntPredicate, Op, Unroll, Value};
+use warpcc_analysis::{Evolution, ExitTest, TripCount};
+use warpcc_ir::{
+    BinaryOp, Block, Builder, Flags, Function, IntPredicate, Op, Space, Type, Unroll, Value,
+};
 
 const THRESHOLD: Knob = Knob {
     name: "unroll-partial-threshold",
@@ -42,17 +44,28 @@ const CONSTANT_FACTOR: Knob = Knob {
 const ANY_STEP: Knob = Knob {
     name: "unroll-variable-step",
     default: 0,
-    description: "Unroll loops whose step is not a constant, such as grid-stride loops",
+    description: "Unroll grid-stride loops and their like even if their loads cannot overlap",
 };
 pub(in crate::loops) const KNOBS: &[Knob] = &[THRESHOLD, FACTOR, CONSTANT_FACTOR, ANY_STEP];
 
 /// Which tests the main loop keeps.
 #[derive(Clone, Copy)]
 pub(super) enum Plan {
-    /// The factor divides the trip count, so the last copy's test is the only one that can fail.
-    Exact(Block),
+    /// The trip count is a constant, so only one copy's test can fail: the last, if the factor divides it.
+    Counted(TripCount),
     WithRemainder(ExitTest),
     KeepTests,
+}
+
+impl Plan {
+    /// The block whose test only one copy needs, and the index of that copy.
+    fn kept_test(self, factor: u64) -> Option<(Block, u64)> {
+        match self {
+            Plan::Counted(count) => Some((count.exiting, (count.iterations - 1) % factor)),
+            Plan::WithRemainder(test) => Some((test.exiting, factor - 1)),
+            Plan::KeepTests => None,
+        }
+    }
 }
 
 pub fn run(func: &mut Function, header: Block, context: &mut Context) -> Changed {
@@ -82,7 +95,7 @@ pub(super) fn unroll(
     let main = MainLoop::build(func, the_loop, plan, factor);
     match plan {
         Plan::WithRemainder(test) => add_remainder(func, the_loop, &main, test, factor),
-        Plan::Exact(_) | Plan::KeepTests => {
+        Plan::Counted(_) | Plan::KeepTests => {
             main.last.continue_at(func, main.header);
             func.retarget(the_loop.preheader, the_loop.header, main.header);
             remove_loop(func, the_loop);
@@ -133,14 +146,30 @@ fn choose(func: &Function, the_loop: &Evolution, context: &mut Context) -> Optio
         return None;
     }
     let plan = match count {
-        Some(count) if count.iterations % factor == 0 => Plan::Exact(count.exiting),
-        _ if let Some(test) = remainder_test(func, the_loop, factor, hint.is_some(), context) => {
+        Some(count) => Plan::Counted(count),
+        None if let Some(test) =
+            remainder_test(func, the_loop, factor, hint.is_some(), context) =>
+        {
             Plan::WithRemainder(test)
         }
-        _ if matches!(hint, Some(Unroll::Count(_))) => Plan::KeepTests,
-        _ => return None,
+        None if matches!(hint, Some(Unroll::Count(_))) => Plan::KeepTests,
+        None => return None,
     };
     Some((plan, factor))
+}
+
+/// Whether the loop has a load of global memory that need not wait for the iteration before.
+fn has_free_load(func: &Function, the_loop: &Evolution, context: &mut Context) -> bool {
+    let rules = context.analyses.memory_rules(func, context.symbols);
+    let is_global_load = |&inst: &Value| matches!(func.view(inst), (Op::Load(access), &[address]) if access.is_plain() && func.ty(address) == Type::Ptr(Space::Global));
+    the_loop.insts(func).filter(is_global_load).any(|load| {
+        let footprint = rules
+            .footprint(func, load)
+            .in_other_iterations(|value| !the_loop.is_invariant(func, value));
+        !the_loop
+            .insts(func)
+            .any(|inst| rules.may_write(func, inst, &footprint))
+    })
 }
 
 /// A plain `#pragma unroll` that is still here is one that `loop-unroll-full` had to pass over.
@@ -191,9 +220,12 @@ pub(super) fn remainder_test(
             (test.predicate.unsigned(), step.signum()),
             (Ult | Ule | Ne, 1) | (Ugt | Uge | Ne, -1)
         ),
+        // A grid-stride loop makes few trips, and gains only if the loads of several can overlap.
         None => {
-            (has_pragma || context.options.is_on(&ANY_STEP))
-                && matches!(test.predicate.unsigned(), Ult | Ule)
+            matches!(test.predicate.unsigned(), Ult | Ule)
+                && (has_pragma
+                    || context.options.is_on(&ANY_STEP)
+                    || cannot_wrap && has_free_load(func, the_loop, context))
         }
     };
     let has_one_exit = the_loop.loops.exit_edges(func, the_loop.id).count() == 1;
@@ -230,12 +262,6 @@ impl MainLoop {
                 phi
             })
             .collect();
-        let dropped_test = match plan {
-            Plan::Exact(exiting) | Plan::WithRemainder(ExitTest { exiting, .. }) => the_loop
-                .exit_condition(func, exiting)
-                .map(|(_, stays_when)| (exiting, stays_when)),
-            Plan::KeepTests => None,
-        };
         let mut copier = LoopCopier::new(func, the_loop);
         copier.after = header;
         let mut last = copier.copy_iteration(func, &phis);
@@ -244,10 +270,17 @@ impl MainLoop {
         for _ in 1..factor {
             let iteration = copier.copy_iteration(func, &last.next);
             last.continue_at(func, iteration.header);
-            if let Some((exiting, stays_when)) = dropped_test {
-                decide_branch(func, last.copies.block(exiting), stays_when);
-            }
             earlier.push(std::mem::replace(&mut last, iteration));
+        }
+        if let Some((exiting, kept)) = plan.kept_test(factor)
+            && let Some((_, stays_when)) = the_loop.exit_condition(func, exiting)
+        {
+            for (_, copy) in (0..)
+                .zip(earlier.iter().chain([&last]))
+                .filter(|copy| copy.0 != kept)
+            {
+                decide_branch(func, copy.copies.block(exiting), stays_when);
+            }
         }
         phis.iter()
             .zip(&last.next)

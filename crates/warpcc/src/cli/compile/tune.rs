@@ -11,19 +11,29 @@ use warpcc::{Arch, Unit, demangle};
 use warpcc_analysis::{Analyses, BlockFrequencies};
 use warpcc_toolkit::{KernelResources, Tool};
 
-/// The controls of each variant. The first is the pipeline as it is.
+/// The controls of each variant. The first is the pipeline as it is, and the rest are in order of
+/// what they add to those before them, since a large file gets only the first few.
 const VARIANTS: &[&str] = &[
     "",
-    "-disable-loop-reduce",
-    "-loop-reduce-min-saving=1",
-    "-unroll-runtime-count=2 -unroll-max-count=4",
-    "-disable-loop-unroll",
+    "-remat-indices -remat-position -remat-pressure-limit=0 -enable-speculative-execution",
     "-disable-licm -gvn-pre=false -disable-gvn-hoist",
+    "-enable-postpone",
+    "-disable-loop-unroll",
+    "-remat-indices -licm-pressure-limit=999",
+    "-loop-reduce-min-saving=0 -disable-sink -disable-remat",
+    "-disable-narrow -disable-reassociate -remat-position -enable-postpone",
     "-disable-slsr -disable-separate-const-offset-from-gep",
+    "-disable-loop-reduce",
 ];
 
-/// Registers are not bought with speed: a variant may run, or have, only this many times the instructions.
+/// The variants of one file have about this many IR instructions at most, all told. That bounds
+/// ptxas's time, to half a minute or so, without asking a clock.
+const INSTRUCTION_BUDGET: usize = 400_000;
+
+/// Registers are not bought with speed: a variant may run, or have, only this many times the
+/// instructions, and a few more.
 const WORK_ALLOWANCE: f64 = 1.05;
+const SPARE_INSTRUCTIONS: f64 = 4.0;
 
 pub struct Tuner<'run> {
     pub ptxas: &'run Tool,
@@ -42,11 +52,28 @@ struct Candidate {
 impl Tuner<'_> {
     /// Optimises `unit`, and says in its log what each kernel got.
     pub fn optimize(&self, unit: &mut Unit) -> anyhow::Result<()> {
-        let mut variants = VARIANTS
+        let standard = optimized_with(unit, VARIANTS[0])?;
+        let size = standard
+            .module
+            .definitions()
+            .map(Function::instruction_count)
+            .sum();
+        let count = affordable_variants(size);
+        let others = VARIANTS[1..count]
             .par_iter()
-            .map(|controls| optimized_with(unit, controls))
-            .collect::<Result<Vec<Unit>, _>>()?;
-        *unit = variants[0].clone();
+            .map(|controls| optimized_with(unit, controls));
+        let mut variants = others.collect::<Result<Vec<Unit>, _>>()?;
+        *unit = standard;
+        if count < VARIANTS.len() {
+            unit.pass_log += &format!(
+                "tune: a file of {size} instructions gets {count} of the {} pipelines\n",
+                VARIANTS.len()
+            );
+        }
+        if variants.is_empty() {
+            return Ok(());
+        }
+        variants.insert(0, unit.clone());
         keep_only_new_kernels(&mut variants, &unit.module);
         let measured = variants
             .par_iter()
@@ -108,8 +135,10 @@ impl Tuner<'_> {
 impl Candidate {
     fn is_as_fast_as(&self, standard: &Candidate) -> bool {
         let (ours, theirs) = (&self.resources, &standard.resources);
-        self.work <= standard.work * WORK_ALLOWANCE
-            && f64::from(ours.instructions) <= f64::from(theirs.instructions) * WORK_ALLOWANCE
+        let is_within =
+            |ours: f64, theirs: f64| ours <= theirs * WORK_ALLOWANCE + SPARE_INSTRUCTIONS;
+        is_within(self.work, standard.work)
+            && is_within(ours.instructions.into(), theirs.instructions.into())
             && ours.load_burst_bytes >= theirs.load_burst_bytes
             && ours.stack_bytes <= theirs.stack_bytes
     }
@@ -133,6 +162,11 @@ impl Candidate {
             ),
         }
     }
+}
+
+/// How many variants a module of `size` instructions gets, the standard one among them.
+fn affordable_variants(size: usize) -> usize {
+    (INSTRUCTION_BUDGET / size.max(1)).clamp(1, VARIANTS.len())
 }
 
 fn optimized_with(input: &Unit, controls: &str) -> Result<Unit, warpcc::CompileError> {
@@ -193,4 +227,15 @@ fn can_move_to(func: &Function, home: &Module, standard: &Module) -> bool {
                     }
                 }
         })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_larger_file_gets_fewer_variants() {
+        let counts = [0, 40_000, 100_000, 150_000, 5_000_000].map(affordable_variants);
+        assert_eq!(counts, [VARIANTS.len(), VARIANTS.len(), 4, 2, 1]);
+    }
 }
