@@ -18,13 +18,13 @@ use crate::prelude::*;
 pub(crate) struct Library {
     index: &'static Index,
     expander: LibraryExpander,
-    /// By header.
-    is_included: Vec<bool>,
+    /// By header: the position in the file where it is included, if it is.
+    included_at: Vec<Option<usize>>,
     /// By header: the time from which the user's code sees its names.
     visible_from: Vec<u32>,
     /// The `#include`s that the checker has not come to yet, last first.
     ahead: Vec<LibraryInclude>,
-    /// The header whose declaration is being loaded.
+    /// The header from whose `#include` on the declaration being loaded is in sight.
     pub loading: Option<u16>,
     /// The headers that have been given a place among the source files.
     files: FxHashMap<u16, FileId>,
@@ -41,14 +41,14 @@ impl Library {
         includes: &[LibraryInclude],
         expander: LibraryExpander,
     ) -> Self {
-        let mut is_included = vec![false; index.headers.len()];
+        let mut included_at = vec![None; index.headers.len()];
         for include in includes {
-            is_included[include.header] = true;
+            included_at[include.header] = Some(include.position);
         }
         Library {
             index,
             expander,
-            is_included,
+            included_at,
             visible_from: vec![u32::MAX; index.headers.len()],
             ahead: includes.iter().rev().copied().collect(),
             loading: None,
@@ -154,8 +154,17 @@ impl Sema<'_> {
     }
 
     fn load_entries(&mut self, entries: &'static [Entry], namespace: NamespaceId, number: u16) {
+        let position = |sema: &Self, entry: &Entry| {
+            sema.library.included_at[usize::from(entry.header)]
+                .filter(|_| entry.namespace == number)
+        };
+        // Several headers may declare one thing, so a name comes into sight with the first of them.
+        let included = entries
+            .iter()
+            .filter_map(|it| Some((position(self, it)?, it.header)));
+        let first = included.min().map(|(_, header)| header);
         for entry in entries {
-            if entry.namespace != number || !self.library.is_included[usize::from(entry.header)] {
+            if position(self, entry).is_none() {
                 continue;
             }
             match &entry.item {
@@ -166,7 +175,7 @@ impl Sema<'_> {
                 } => {
                     if self.library.loaded.insert((entry.header, text.start)) {
                         let tokens = self.library_tokens(entry.header, text, *has_c_linkage);
-                        let outer = self.library.loading.replace(entry.header);
+                        let outer = std::mem::replace(&mut self.library.loading, first);
                         self.declare_library_tokens(namespace, tokens);
                         self.library.loading = outer;
                     }

@@ -174,4 +174,7 @@ fn a_header_declares_nothing_before_it_is_included() {
         "#include <cuda_fp16.h>",
     );
     lower(&late("__global__ void kernel(int half) {}"), &linux());
+    // The later header declares the class too.
+    let twice = "#include <cuda_bf16.h>\n__device__ __nv_bfloat16 x;\n#include <cuda/std/limits>";
+    lower(twice, &linux());
 }
