@@ -87,14 +87,16 @@ impl Copier {
         blocks.into_iter().map(|block| self.block(block)).collect()
     }
 
-    /// Gives `insts` no-alias scopes of their own, as copies would get. It is for code that has been
-    /// moved away from the rest of its inlined call.
-    pub fn renew_scopes(func: &mut Function, insts: &[Value]) {
+    /// Gives the accesses in `blocks` no-alias scopes of their own, as copies would get. It is for code
+    /// that is being moved away from the rest of its inlined call.
+    pub fn renew_scopes(func: &mut Function, blocks: &[Block]) {
+        let insts = blocks.iter().flat_map(|&block| func.insts(block));
+        let scoped: Vec<(Value, Arc<AliasScopes>)> = insts
+            .filter_map(|inst| Some((inst, func.alias_scopes(inst)?.clone())))
+            .collect();
         let mut copier = Copier::default();
-        for &inst in insts {
-            if let Some(scopes) = func.alias_scopes(inst).cloned() {
-                copier.set_renamed_scopes(func, inst, &scopes);
-            }
+        for (access, scopes) in scoped {
+            copier.set_renamed_scopes(func, access, &scopes);
         }
     }
 

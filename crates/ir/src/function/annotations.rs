@@ -102,6 +102,10 @@ impl Function {
         self.annotations.alias_scopes.get(&access)
     }
 
+    pub fn has_alias_scopes(&self) -> bool {
+        !self.annotations.alias_scopes.is_empty()
+    }
+
     pub fn set_alias_scopes(&mut self, access: Value, scopes: Option<Arc<AliasScopes>>) {
         match scopes {
             Some(scopes) => self.annotations.alias_scopes.insert(access, scopes),

@@ -45,9 +45,7 @@ pub fn run(func: &mut Function, header: Block, context: &mut Context) -> Changed
     for &original in &originals {
         merge_with_copy(func, &the_loop, original, copies.value(original));
     }
-    // The header will follow the body of the iteration before, of which an inlined `__restrict__`
-    // promised nothing.
-    Copier::renew_scopes(func, &originals);
+    part_scopes(func, &the_loop);
     let hint = func.unroll_hint(header);
     func.set_unroll_hint(header, None);
     func.set_unroll_hint(body, hint);
@@ -111,6 +109,17 @@ fn merge_with_copy(func: &mut Function, the_loop: &Evolution, original: Value, c
     updater.define(the_loop.header, original);
     for usage in beyond {
         updater.rewrite_use(func, usage);
+    }
+}
+
+/// What an inlined `__restrict__` promises ends at the back edge, and the back edge is about to move.
+/// The header and the exits will come straight after the body of the iteration before, so none of the
+/// three may share a no-alias scope with another.
+fn part_scopes(func: &mut Function, the_loop: &Evolution) {
+    if func.has_alias_scopes() {
+        let (header, body) = the_loop.blocks().split_at(1);
+        Copier::renew_scopes(func, header);
+        Copier::renew_scopes(func, body);
     }
 }
 
