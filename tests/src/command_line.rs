@@ -14,6 +14,7 @@ pub fn trials() -> Vec<Trial> {
         takes_the_command_lines_of_build_tools,
         macros_come_from_every_kind_of_flag,
         dc_beside_ptx_is_relocatable_code,
+        only_the_user_asks_for_nounroll,
         writes_dependency_files,
         keeps_and_shows_the_phases,
         stands_in_for_nvcc,
@@ -111,6 +112,18 @@ fn dc_beside_ptx_is_relocatable_code() {
     let ptx = folder.warpcc("-dc -ptx k.cu -o -").succeeds();
     assert_holds(&ptx, ".visible .func");
     assert_eq!(ptx, folder.warpcc("-rdc=true k.cu -o -").succeeds());
+}
+
+fn only_the_user_asks_for_nounroll() {
+    let library = "__global__ void k(float* x) { x[0] = fmodf(x[1], x[2]); }";
+    let own =
+        "__global__ void k(int* x) {\n#pragma unroll 1\nfor (int i = 0; i < 4; ++i) x[i] = i; }";
+    let folder = Folder::with(&[("library.cu", library), ("own.cu", own)]);
+    let count = |file| {
+        let ptx = folder.warpcc(&format!("{file} -o -")).succeeds();
+        ptx.matches("nounroll").count()
+    };
+    assert_eq!([count("library.cu"), count("own.cu")], [0, 1]);
 }
 
 fn macros_come_from_every_kind_of_flag() {

@@ -34,7 +34,7 @@ pub enum Unroll {
     Count(u32),
     /// `#pragma unroll 1`, which ptxas is told too.
     Never,
-    /// No pragma: the loop has been unrolled already, and is not to be unrolled again here.
+    /// Not to be unrolled here, as when it has been already. ptxas is told nothing.
     Done,
 }
 

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use warpcc_ir::{self as ir, Block, Op};
 use warpcc_sema::program::{Expr, Loop, Node, Program, Stmt, StmtKind, Unroll};
+use warpcc_source::FileOrigin;
 use warpcc_source::Symbol;
 
 use super::Lowering;
@@ -162,9 +163,9 @@ impl Lowering<'_> {
 
     fn loop_statement(&mut self, repeated: &Loop) {
         let (header, end) = (self.new_block("loop"), self.new_block("loop.end"));
-        self.builder
-            .func
-            .set_unroll_hint(header, repeated.unroll.map(unroll_hint));
+        let origin = self.input.session.sources.origin_of(self.span);
+        let hint = repeated.unroll.map(|unroll| unroll_hint(unroll, origin));
+        self.builder.func.set_unroll_hint(header, hint);
         self.enter_label(header);
         if let Some(condition) = repeated.condition.as_ref().filter(|_| repeated.tests_first) {
             let body = self.new_block("loop.body");
@@ -317,9 +318,11 @@ impl Lowering<'_> {
     }
 }
 
-fn unroll_hint(unroll: Unroll) -> ir::Unroll {
+/// Only the user may tell ptxas not to unroll, so a pragma of the library's binds our own passes alone.
+fn unroll_hint(unroll: Unroll, origin: FileOrigin) -> ir::Unroll {
     match unroll {
         Unroll::Full => ir::Unroll::Full,
+        Unroll::Count(..=1) if origin == FileOrigin::BuiltIn => ir::Unroll::Done,
         Unroll::Count(..=1) => ir::Unroll::Never,
         Unroll::Count(count) => ir::Unroll::Count(count),
     }
