@@ -120,7 +120,7 @@ impl<'a> Printer<'a> {
             StmtKind::Default => "default",
             StmtKind::Break => "break",
             StmtKind::Continue => "continue",
-            StmtKind::Return(_) => "return",
+            StmtKind::Return { .. } => "return",
         };
         word.to_owned()
     }

@@ -105,10 +105,12 @@ impl Selector<'_> {
                 [if signed { -1 } else { 1 }, 0].map(Operand::Int),
             );
         }
-        // A load can fill a register that is wider than what it reads.
+        // A load can fill a register that is wider than what it reads, unless a later instruction
+        // has looked through this extension and needs the narrow register.
         if matches!(self.func.op(operand), Op::Load(_))
             && from.bits() < 32
             && self.func.has_one_use(operand)
+            && !self.is_read(operand)
             && self.func.ty(inst).bits() <= 32
         {
             self.extended_loads.insert(operand, inst);

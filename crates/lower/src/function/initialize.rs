@@ -9,6 +9,7 @@ use warpcc_sema::program::{Builtin, Conversion, Expr, ExprKind, Subobject, Type}
 use super::Lowering;
 use super::memory::Address;
 use super::place::Place;
+use crate::abi::is_relocatable;
 
 /// From this many literals on, an array is copied from a table and not stored element by element.
 const MIN_TABLE_LENGTH: usize = 65;
@@ -33,6 +34,26 @@ impl Lowering<'_> {
                 let value = self.bound_value(ty, initializer);
                 self.write(place, value, ty);
             }
+        }
+    }
+
+    /// Initialises a base or a field. A result that comes back in registers brings its padding
+    /// along, and in the padding of a base there may be another part, so it goes through a copy.
+    pub(super) fn bind_part(&mut self, part: Subobject, initializer: &Expr, place: Place) {
+        let ty = self.program.subobject_type(part);
+        match (part, place, &*initializer.kind) {
+            (
+                Subobject::Base(_),
+                Place::Object(base),
+                ExprKind::Call(_)
+                | ExprKind::Conditional { .. }
+                | ExprKind::Comma(..)
+                | ExprKind::Block { .. },
+            ) if is_relocatable(self.program, ty) => {
+                let (whole, _) = self.source_of(initializer);
+                self.copy_object(base, whole, ty, ty);
+            }
+            _ => self.bind(ty, initializer, place),
         }
     }
 
@@ -157,7 +178,7 @@ impl Lowering<'_> {
                 Subobject::Field(field) => self.field_place(object, field),
                 Subobject::Base(base) => Place::Object(self.base_address(object, class, base)),
             };
-            self.bind(self.program.subobject_type(part), value, place);
+            self.bind_part(part, value, place);
         }
         self.aggregate = outer;
     }

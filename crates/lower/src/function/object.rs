@@ -1,7 +1,7 @@
 //! The beginning and end of class objects: constructors, destructors, `new` and `delete`.
 
 use warpcc_ir::{self as ir, BinaryOp, Flags, Op, Value};
-use warpcc_sema::layout::{POINTER_SIZE, Placement};
+use warpcc_sema::layout::{Placement, Vtable};
 use warpcc_sema::program::{
     Body, Callee, ClassId, Expr, ExprKind, FunctionId, InitializerTarget, Name, Parent, Subobject,
     Type,
@@ -12,7 +12,7 @@ use super::call::CallSite;
 use super::cleanup::Lifetime;
 use super::memory::Address;
 use super::place::Place;
-use crate::module::{FunctionKey, load_vtable_entry};
+use crate::module::{FunctionKey, deallocate, deallocation_signature, load_vtable_entry};
 
 impl Lowering<'_> {
     /// Does what a constructor or a destructor does besides its statements.
@@ -90,7 +90,7 @@ impl Lowering<'_> {
                 Some((Place::Object(base), placement @ Some(_))) => {
                     this.construct(value, base, placement)
                 }
-                Some((place, _)) => this.bind(this.program.subobject_type(part), value, place),
+                Some((place, _)) => this.bind_part(part, value, place),
                 None => {}
             });
         });
@@ -229,45 +229,66 @@ impl Lowering<'_> {
         pointer: &Expr,
         destructor: Option<FunctionId>,
         deallocator: FunctionId,
+        is_global: bool,
     ) {
         let size = self
             .program
             .types
             .pointee(pointer.ty)
             .map_or(0, |ty| self.program.size_of(ty));
+        let free = |this: &mut Self, start| {
+            let declared = this.module.function(this.input, deallocator.into());
+            deallocate(this.build(), &declared, start, size);
+        };
         let object = self.value(pointer);
+        let site = CallSite {
+            this: Some(object),
+            ..CallSite::default()
+        };
         let exists = self.is_nonzero(object, Type::NULLPTR);
-        self.when(exists, |this| {
-            let (mut start, site) = (
-                object,
-                CallSite {
-                    this: Some(object),
-                    ..CallSite::default()
-                },
-            );
-            match destructor {
-                Some(destructor) if this.program[destructor].is_virtual => {
-                    let to_start = load_vtable_entry(
+        self.when(exists, |this| match destructor {
+            Some(destructor) if this.program[destructor].is_virtual => {
+                // The destructor changes the table pointer, so the table is read first.
+                let to_start =
+                    load_vtable_entry(this.build(), object, Vtable::START_ENTRY, ir::Type::I64);
+                let start = this.build().ptr_add(object, to_start, Flags::INBOUNDS);
+                let own = (!is_global).then(|| {
+                    load_vtable_entry(
                         this.build(),
                         object,
-                        -(POINTER_SIZE as i64),
-                        ir::Type::I64,
-                    );
-                    start = this.build().ptr_add(object, to_start, Flags::INBOUNDS);
-                    this.call_virtual(destructor, site);
+                        Vtable::DEALLOCATOR_ENTRY,
+                        ir::Type::PTR,
+                    )
+                });
+                this.call_virtual(destructor, site);
+                match own {
+                    Some(own) => this.deallocate_with(own, start, free),
+                    None => free(this, start),
                 }
-                Some(destructor) => _ = this.call_direct(destructor.into(), site),
-                None => {}
             }
-            let declared = this.module.function(this.input, deallocator.into());
-            let operands = [start, this.int(ir::Type::I64, size)];
-            let taken = declared.abi.parameters.len().min(operands.len());
-            this.build().emit(
-                Op::Call(declared.id),
-                ir::Type::Void,
-                &operands[..taken],
-                Flags::NONE,
-            );
+            _ => {
+                if let Some(destructor) = destructor {
+                    this.call_direct(destructor.into(), site);
+                }
+                free(this, object);
+            }
         });
+    }
+
+    /// Frees `start` with the function `own`, or with `otherwise` if that is null.
+    fn deallocate_with(
+        &mut self,
+        own: Value,
+        start: Value,
+        otherwise: impl FnOnce(&mut Self, Value),
+    ) {
+        let has_own = self.is_nonzero(own, Type::NULLPTR);
+        self.when(has_own, |this| {
+            let op = Op::CallIndirect(this.builder.func.add_signature(deallocation_signature()));
+            this.build()
+                .emit(op, ir::Type::Void, &[own, start], Flags::NONE);
+        });
+        let has_none = self.build().not(has_own);
+        self.when(has_none, |this| otherwise(this, start));
     }
 }

@@ -111,13 +111,7 @@ impl Lowering<'_> {
                 condition,
                 then,
                 otherwise,
-            } => {
-                let chosen = self.choose(condition, [then, otherwise], |this, arm| {
-                    Some(this.reference_to(arm))
-                });
-                let pointer = chosen.unwrap_or_else(|| self.builder.func.poison(ir::Type::PTR));
-                self.address_from(pointer, expr.ty)
-            }
+            } => self.chosen_address(condition, [then, otherwise], expr.ty),
             ExprKind::Comma(left, right) => {
                 self.effects(left);
                 return self.place(right);
@@ -139,6 +133,18 @@ impl Lowering<'_> {
             }
         };
         Place::Object(address)
+    }
+
+    /// An arm may be a member of a packed class, which is less aligned than its type.
+    fn chosen_address(&mut self, condition: &Expr, arms: [&Expr; 2], ty: Type) -> Address {
+        let mut align = abi::alignment(self.program, ty);
+        let chosen = self.choose(condition, arms, |this, arm| {
+            let address = this.address(arm);
+            align = align.min(address.align);
+            Some(this.generic(address))
+        });
+        let pointer = chosen.unwrap_or_else(|| self.builder.func.poison(ir::Type::PTR));
+        Address { pointer, align }
     }
 
     /// A new object that holds the prvalue `value`.

@@ -121,7 +121,8 @@ impl Lowering<'_> {
                 pointer,
                 destructor,
                 deallocator,
-            } => this.delete_object(pointer, *destructor, *deallocator),
+                is_global,
+            } => this.delete_object(pointer, *destructor, *deallocator, *is_global),
             ExprKind::Call(call) if expr.ty.is_void() => _ = this.call(call, None),
             ExprKind::Builtin(builtin, arguments) if expr.ty.is_void() => {
                 _ = this.builtin(*builtin, arguments, expr.ty)

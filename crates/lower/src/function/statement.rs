@@ -104,7 +104,7 @@ impl Lowering<'_> {
             }
             StmtKind::Break => self.jump_out(|jumps| &mut jumps.breaks),
             StmtKind::Continue => self.jump_out(|jumps| &mut jumps.continues),
-            StmtKind::Return(value) => self.return_statement(value.as_ref()),
+            StmtKind::Return { value, .. } => self.return_statement(value.as_ref()),
             StmtKind::Asm(asm) => self.full_expression(|this| this.asm(asm)),
         }
     }
@@ -172,16 +172,32 @@ impl Lowering<'_> {
             self.test(condition, body, end);
             self.enter(body);
         }
-        let cleanup_depth = self.cleanup_depth();
+        self.scope(|this| this.iteration(repeated, end));
+        match repeated
+            .condition
+            .as_ref()
+            .filter(|_| !repeated.tests_first && self.is_reachable())
+        {
+            Some(condition) => self.test(condition, header, end),
+            None => self.jump(header),
+        }
+        self.enter(end);
+    }
+
+    /// The prologue, the body and the step.
+    fn iteration(&mut self, repeated: &Loop, end: Block) {
         self.jumps.breaks.push(Target {
             block: Some(end),
             name: "loop.end",
-            cleanup_depth,
+            cleanup_depth: self.cleanup_depth(),
         });
+        for statement in &repeated.prologue {
+            self.statement(statement);
+        }
         self.jumps.continues.push(Target {
             block: None,
             name: "loop.step",
-            cleanup_depth,
+            cleanup_depth: self.cleanup_depth(),
         });
         self.scope(|this| this.statement(&repeated.body));
         self.jumps.breaks.pop();
@@ -192,15 +208,6 @@ impl Lowering<'_> {
         if let Some(step) = repeated.step.as_ref().filter(|_| self.is_reachable()) {
             self.full_expression(|this| this.effects(step));
         }
-        match repeated
-            .condition
-            .as_ref()
-            .filter(|_| !repeated.tests_first && self.is_reachable())
-        {
-            Some(condition) => self.test(condition, header, end),
-            None => self.jump(header),
-        }
-        self.enter(end);
     }
 
     fn switch(&mut self, value: &Expr, cases: &[i128], body: &Stmt) {

@@ -4,10 +4,7 @@
 //! for the value. The rest get an `alloca`, which `sroa` and `mem2reg` later turn into registers.
 
 use rustc_hash::FxHashSet;
-use warpcc_sema::program::{
-    Body, Conversion, Expr, ExprKind, FunctionId, Node, Program, Stmt, StmtKind, Storage, Type,
-    VariableId,
-};
+use warpcc_sema::program::{Body, ExprKind, FunctionId, Node, Program, Stmt, StmtKind, VariableId};
 
 use crate::abi::is_relocatable;
 use crate::module::has_mutable_part;
@@ -43,8 +40,11 @@ impl Usage {
         let result = program.signature(function).result.unqualified();
         let can_be_result = |&id: &VariableId| {
             let variable = &program[id];
-            let is_local = variable.storage == Storage::Automatic && !variable.is_parameter;
-            is_local && variable.ty.unqualified() == result && !is_relocatable(program, result)
+            // The caller's object has no more alignment than its type.
+            !variable.is_parameter
+                && variable.requested_alignment.is_none()
+                && variable.ty.unqualified() == result
+                && !is_relocatable(program, result)
         };
         if let [first, rest @ ..] = &survey.returned[..]
             && rest.iter().all(|other| other == first)
@@ -63,7 +63,7 @@ struct Survey<'a> {
     marked: usize,
     /// How many of `in_scope` were declared before the innermost `switch`.
     switch_start: usize,
-    /// For each `return`, the variable that it copies, if that is all it does.
+    /// For each `return`, the local object that it names.
     returned: Vec<Option<VariableId>>,
 }
 
@@ -87,7 +87,7 @@ impl<'a> Survey<'a> {
         let (outer_count, outer_switch_start) = (self.in_scope.len(), self.switch_start);
         match &statement.kind {
             &StmtKind::Declare(variable) => self.declare(variable),
-            StmtKind::Return(value) => self.returned.push(value.as_ref().and_then(copied_variable)),
+            &StmtKind::Return { local, .. } => self.returned.push(local),
             StmtKind::Switch { .. } => self.switch_start = outer_count,
             StmtKind::Case(_) | StmtKind::Default => {
                 self.usage
@@ -126,23 +126,5 @@ impl<'a> Survey<'a> {
         if variable.initializer.is_none() || variable.ty.is_volatile() {
             self.usage.needs_memory.insert(id);
         }
-    }
-}
-
-/// The variable that a copy or move constructor is given.
-fn copied_variable(value: &Expr) -> Option<VariableId> {
-    let source = match &*value.kind {
-        ExprKind::Construct { call, .. } if call.arguments.len() == 1 => &call.arguments[0],
-        ExprKind::Load(source) => source,
-        _ => return None,
-    };
-    named_variable(source, value.ty.unqualified())
-}
-
-fn named_variable(expr: &Expr, ty: Type) -> Option<VariableId> {
-    match &*expr.kind {
-        ExprKind::Convert(Conversion::Identity, inner) => named_variable(inner, ty),
-        &ExprKind::Variable(variable) if expr.ty.unqualified() == ty => Some(variable),
-        _ => None,
     }
 }

@@ -6,7 +6,7 @@ use warpcc_ir::{
     self as ir, Align, Contents, Global, GlobalId, Initializer, Relocation, Shape, Space, Symbol,
 };
 use warpcc_sema::constant::{Data, Pointer, Target};
-use warpcc_sema::layout::{POINTER_SIZE, Placement};
+use warpcc_sema::layout::{POINTER_SIZE, Placement, Vtable};
 use warpcc_sema::program::{
     ClassId, ExprKind, Linkage, Parent, Program, Storage, Type, Variable, VariableId,
 };
@@ -270,10 +270,18 @@ impl ModuleBuilder {
             let callable = offsets
                 .zip(&table.slots)
                 .filter(|(_, slot)| input.program[slot.function].body.is_some());
-            let relocations = callable
-                .map(|(offset, &slot)| Relocation {
+            let deallocator = self.deallocation_target(input, class).map(|target| {
+                (
+                    first_slot.wrapping_add_signed(Vtable::DEALLOCATOR_ENTRY),
+                    target,
+                )
+            });
+            let relocations = deallocator
+                .into_iter()
+                .chain(callable.map(|(offset, &slot)| (offset, self.slot_target(input, slot))))
+                .map(|(offset, target)| Relocation {
                     offset,
-                    target: Symbol::Function(self.slot_target(input, slot)),
+                    target: Symbol::Function(target),
                     addend: 0,
                 })
                 .collect();

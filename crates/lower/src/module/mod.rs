@@ -23,7 +23,9 @@ pub use functions::{DeclaredFunction, FunctionKey, intrinsic_of};
 use globals::VtableAddress;
 pub use globals::has_mutable_part;
 use thunks::Thunk;
-pub use thunks::{load_virtual_function, load_vtable_entry, unpack_results};
+pub use thunks::{
+    deallocate, deallocation_signature, load_virtual_function, load_vtable_entry, unpack_results,
+};
 
 /// What lowering reads and never changes.
 #[derive(Clone, Copy)]

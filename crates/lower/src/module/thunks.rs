@@ -5,9 +5,9 @@ use warpcc_ir::{
     Signature, Value,
 };
 use warpcc_sema::layout::{POINTER_SIZE, VtableSlot};
-use warpcc_sema::program::FunctionId;
+use warpcc_sema::program::{ClassId, ExecutionSpace, FunctionId};
 
-use super::{Input, ModuleBuilder};
+use super::{DeclaredFunction, Input, ModuleBuilder};
 use crate::abi::FunctionAbi;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -16,6 +16,8 @@ pub(super) enum Thunk {
     Adjusting(VtableSlot),
     /// Makes a virtual call, for a pointer to a virtual member function.
     Dispatching(FunctionId),
+    /// Passes an object to the `operator delete` of its class, with its size if that is wanted.
+    Deallocating(ClassId),
 }
 
 impl ModuleBuilder {
@@ -46,6 +48,24 @@ impl ModuleBuilder {
                 results
             },
         )
+    }
+
+    /// What frees an object of `class` after a virtual destructor, if the class has its own way.
+    pub(super) fn deallocation_target(&mut self, input: Input, class: ClassId) -> Option<FuncId> {
+        let program = input.program;
+        let function = program[class]
+            .deallocator
+            .filter(|&id| program[id].space != ExecutionSpace::Host)?;
+        let callee = self.function(input, function.into());
+        let size = program.size_of(program[class].ty);
+        Some(self.thunk(
+            Thunk::Deallocating(class),
+            deallocation_signature(),
+            |builder, _, arguments| {
+                deallocate(builder, &callee, arguments[0], size);
+                Vec::new()
+            },
+        ))
     }
 
     /// The function whose address a pointer to the member `function` holds.
@@ -119,6 +139,23 @@ fn call(builder: &mut Builder, op: Op, signature: &Signature, operands: &[Value]
         Flags::NONE,
     );
     unpack_results(builder, result, &signature.results)
+}
+
+/// That of the function in a virtual table that frees the object.
+pub fn deallocation_signature() -> Signature {
+    Signature::new(&[ir::Type::PTR], &[])
+}
+
+/// Calls an `operator delete`, which may or may not take the size.
+pub fn deallocate(builder: &mut Builder, callee: &DeclaredFunction, start: Value, size: u64) {
+    let operands = [start, builder.func.int(ir::Type::I64, size.into())];
+    let taken = callee.abi.parameters.len().min(operands.len());
+    builder.emit(
+        Op::Call(callee.id),
+        ir::Type::Void,
+        &operands[..taken],
+        Flags::NONE,
+    );
 }
 
 /// The separate values that a call or an `asm` with these result types yields.

@@ -72,6 +72,7 @@ impl Sema<'_> {
             bases: Vec::new(),
             fields: Vec::new(),
             virtual_functions: Vec::new(),
+            deallocator: None,
             requested_alignment: None,
             packing: None,
             properties: ClassProperties::default(),

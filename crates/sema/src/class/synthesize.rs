@@ -30,7 +30,10 @@ impl Sema<'_> {
         }
         let returning = |value| {
             vec![Stmt {
-                kind: StmtKind::Return(Some(value)),
+                kind: StmtKind::Return {
+                    value: Some(value),
+                    local: None,
+                },
                 span,
             }]
         };
@@ -209,7 +212,10 @@ impl Sema<'_> {
             statements.push(self.assign_object(to, from)?);
         }
         statements.push(Stmt {
-            kind: StmtKind::Return(Some(this)),
+            kind: StmtKind::Return {
+                value: Some(this),
+                local: None,
+            },
             span,
         });
         Ok(statements)
@@ -261,6 +267,7 @@ impl Sema<'_> {
         );
         let body = self.assign_object(to, Expr { category, ..from })?;
         let repeat = Loop {
+            prologue: Vec::new(),
             condition: Some(condition),
             tests_first: true,
             body,

@@ -383,7 +383,15 @@ impl Evaluator<'_, '_> {
         });
         let can_change =
             variable.ty.is_volatile() || variable.storage == Storage::Shared || has_mutable;
-        let value = if is_fixed && !can_change && !variable.is_parameter {
+        let may_be_filled = !variable.is_constexpr
+            && !matches!(variable.storage, Storage::Automatic | Storage::Host)
+            && program.data_size_of(variable.ty) > 0;
+        // The host gives such a variable its value, unless an initialiser does.
+        let value = if is_fixed
+            && !can_change
+            && !variable.is_parameter
+            && !(may_be_filled && self.sema.variable_initializer(id).is_none())
+        {
             self.sema.evaluate_variable(id)
         } else {
             Err(self.sema.refuse_variable(id, "is not a constant"))

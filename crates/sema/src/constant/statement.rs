@@ -62,7 +62,7 @@ impl Evaluator<'_, '_> {
             StmtKind::Case(_) | StmtKind::Default | StmtKind::Label(_) => Ok(Flow::Next),
             StmtKind::Break => Ok(Flow::Break),
             StmtKind::Continue => Ok(Flow::Continue),
-            StmtKind::Return(value) => value
+            StmtKind::Return { value, .. } => value
                 .iter()
                 .try_for_each(|value| this.set_result(value))
                 .map(|()| Flow::Return),
@@ -108,16 +108,24 @@ impl Evaluator<'_, '_> {
             {
                 return Ok(Flow::Next);
             }
-            match self.scoped(|this| this.run(&repeated.body))? {
+            match self.scoped(|this| this.run_iteration(repeated))? {
                 Flow::Break => return Ok(Flow::Next),
                 Flow::Return => return Ok(Flow::Return),
                 Flow::Next | Flow::Continue => {}
             }
-            if let Some(step) = &repeated.step {
-                self.scoped(|this| this.value(step))?;
-            }
             tests = true;
         }
+    }
+
+    fn run_iteration(&mut self, repeated: &Loop) -> Evaluated<Flow> {
+        let flow = match self.run_all(&repeated.prologue)? {
+            Flow::Next => self.scoped(|this| this.run(&repeated.body))?,
+            jump => return Ok(jump),
+        };
+        if let (Flow::Next | Flow::Continue, Some(step)) = (flow, &repeated.step) {
+            self.value(step)?;
+        }
+        Ok(flow)
     }
 
     /// Runs `statement` from the label of `case`, or of `default`. `None` if it holds no such label.

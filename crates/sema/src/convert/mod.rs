@@ -348,6 +348,19 @@ impl Sema<'_> {
                 };
                 ExprKind::Aggregate(parts.iter().map(extend).collect())
             }
+            ExprKind::Array { elements, filler }
+                if !self
+                    .types()
+                    .is_scalar(self.types().innermost_element(expr.ty)) =>
+            {
+                ExprKind::Array {
+                    elements: elements
+                        .iter()
+                        .map(|it| self.extend_temporaries(it, false))
+                        .collect(),
+                    filler: filler.clone(),
+                }
+            }
             _ => return expr.clone(),
         };
         Expr::new(kind, expr.ty, expr.category, expr.span)

@@ -39,11 +39,7 @@ impl Sema<'_> {
         match &*expr.kind {
             ExprKind::Field { field, .. } => self.program[*field].bit_width,
             ExprKind::Assign { target: inner, .. }
-            | ExprKind::Update {
-                target: inner,
-                is_postfix: false,
-                ..
-            }
+            | ExprKind::Update { target: inner, .. }
             | ExprKind::Comma(_, inner) => self.bit_field_width(inner),
             _ => None,
         }

@@ -19,7 +19,11 @@ impl Sema<'_> {
         self.in_scope(scope, |sema| {
             let id = sema.declare_enum(written)?;
             if let Some(enumerators) = &written.enumerators {
-                sema.define_enumerators(id, enumerators)?;
+                let is_packed = written
+                    .attributes
+                    .iter()
+                    .any(|it| matches!(it.kind, ast::AttributeKind::Packed));
+                sema.define_enumerators(id, enumerators, is_packed)?;
             }
             Ok(sema.program[id].ty)
         })
@@ -79,20 +83,29 @@ impl Sema<'_> {
         Ok(self.program.enums.push(enumeration))
     }
 
-    fn define_enumerators(&mut self, id: EnumId, enumerators: &[ast::Enumerator]) -> Checked<()> {
+    fn define_enumerators(
+        &mut self,
+        id: EnumId,
+        enumerators: &[ast::Enumerator],
+        is_packed: bool,
+    ) -> Checked<()> {
         let scope = self.enum_scopes[id];
         let (mut next, mut least, mut greatest) = (0, 0, 0);
+        let mut early_type = Type::INT;
         for written in enumerators {
             let enter = |cx: &mut crate::context::Context| {
                 (cx.place.scope, cx.open_enum) = (scope, Some(id))
             };
-            let value = written.value.as_ref().map_or(Ok(next), |value| {
-                self.with(enter, |sema| sema.constant_integer(value))
-            })?;
+            let (value, ty) = written
+                .value
+                .as_ref()
+                .map_or(Ok((next, early_type)), |value| {
+                    self.with(enter, |sema| sema.enumerator_value(value))
+                })?;
             (next, least, greatest) =
                 (value.wrapping_add(1), value.min(least), value.max(greatest));
             if !self.program[id].has_fixed_type {
-                let promoted = self.first_type_holding(least, greatest);
+                let promoted = self.promoted_holding(least, greatest);
                 (self.program[id].underlying, self.program[id].promoted) = (promoted, promoted);
             }
             let underlying = self.program[id].underlying;
@@ -103,10 +116,13 @@ impl Sema<'_> {
                     self.show(underlying)
                 );
             }
+            let keeps_type = !self.program[id].has_fixed_type && self.wrap(value, ty) == value;
+            early_type = if keeps_type { ty } else { underlying };
             let value = self.wrap(value, underlying);
             let entity = Entity::Enumerator(Enumerator {
                 enumeration: id,
                 value,
+                early_type,
             });
             self.with(
                 |cx| (cx.place.scope, cx.access) = (scope, None),
@@ -116,27 +132,59 @@ impl Sema<'_> {
                 self.declare_unique(written.name, entity)?;
             }
         }
-        // As in GCC, an enumeration without negative values is unsigned, though it promotes to `int`.
-        if !self.program[id].has_fixed_type && least == 0 {
-            let fits = greatest <= i128::from(u32::MAX);
-            self.program[id].underlying = if fits {
-                Type::UNSIGNED
-            } else {
-                self.size_type()
-            };
+        if !self.program[id].has_fixed_type {
+            self.program[id].underlying = self.storage_type(least, greatest, is_packed);
         }
         Ok(())
     }
 
-    fn first_type_holding(&self, least: i128, greatest: i128) -> Type {
+    /// The value of an enumerator's initialiser, and its integer type.
+    fn enumerator_value(&mut self, written: &ast::Expr) -> Checked<(i128, Type)> {
+        self.unevaluated(|sema| {
+            let value = sema.check_expr(written)?;
+            let value = sema.convert_to_integral(value)?;
+            let ty = sema
+                .types()
+                .enumeration(value.ty)
+                .map_or(value.ty.unqualified(), |id| sema.program[id].promoted);
+            Ok((sema.integer_value(value)?, ty))
+        })
+    }
+
+    /// As in GCC, an enumeration without negative values is unsigned, though it promotes to `int`,
+    /// and a packed one is as small as its values allow.
+    fn storage_type(&self, least: i128, greatest: i128, is_packed: bool) -> Type {
+        let choices = if least == 0 {
+            [
+                Type::UNSIGNED_CHAR,
+                Type::UNSIGNED_SHORT,
+                Type::UNSIGNED,
+                self.size_type(),
+            ]
+        } else {
+            [
+                Type::SIGNED_CHAR,
+                Type::SHORT,
+                Type::INT,
+                self.types().model.difference_type(),
+            ]
+        };
+        self.first_holding(&choices[if is_packed { 0 } else { 2 }..], least, greatest)
+    }
+
+    fn promoted_holding(&self, least: i128, greatest: i128) -> Type {
         let choices = [
             Type::INT,
             Type::UNSIGNED,
             self.types().model.difference_type(),
             self.size_type(),
         ];
+        self.first_holding(&choices, least, greatest)
+    }
+
+    fn first_holding(&self, choices: &[Type], least: i128, greatest: i128) -> Type {
         let holds =
             |&ty: &Type| self.wrap(least, ty) == least && self.wrap(greatest, ty) == greatest;
-        choices.into_iter().find(holds).unwrap_or(Type::INT128)
+        choices.iter().copied().find(holds).unwrap_or(Type::INT128)
     }
 }

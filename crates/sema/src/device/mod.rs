@@ -148,13 +148,24 @@ impl Sema<'_> {
             ..
         } = self.program[function]
         {
-            let on_device = self
-                .virtual_functions(class)
-                .into_iter()
-                .filter(|&it| !self.program[it].is_pure && !self.is_host_only(it));
-            uses.extend(on_device.map(|it| (Use::Function(it), span)));
+            let in_tables = self.fill_tables(class, span);
+            uses.extend(in_tables.into_iter().map(|it| (Use::Function(it), span)));
         }
         self.follow(Some((function, entry)), uses, walk);
+    }
+
+    /// Settles the deallocator of `class`, and lists the device functions that its tables point to.
+    fn fill_tables(&mut self, class: ClassId, span: Span) -> Vec<FunctionId> {
+        let mut functions = self.virtual_functions(class);
+        if functions
+            .iter()
+            .any(|&it| self.program[it].name == Name::Destructor)
+        {
+            self.program[class].deallocator = self.own_deallocator(class, span);
+            functions.extend(self.program[class].deallocator);
+        }
+        functions.retain(|&it| !self.program[it].is_pure && !self.is_host_only(it));
+        functions
     }
 
     /// The virtual functions of `class` and of all its bases.

@@ -207,10 +207,16 @@ impl Sema<'_> {
         let name = Name::Operator(if is_array { "delete[]" } else { "delete" });
         let functions = self.allocation_functions(name, is_global, ty, span)?;
         let address = self.types_mut().pointer_to(Type::VOID);
-        let deallocator = self.resolve_overloads(
-            &functions,
-            &Request::new(name, &[self.imaginary(address, span).into()], span),
-        )?;
+        let deallocator = self
+            .resolve_overloads(
+                &functions,
+                &Request::new(name, &[self.imaginary(address, span).into()], span),
+            )
+            .or_else(|error| {
+                self.usual_deallocator(&functions)
+                    .filter(|_| !is_array)
+                    .ok_or(error)
+            })?;
         self.use_function(deallocator, span)?;
         if let Some(destructor) = destructor.filter(|_| is_array) {
             let cookie = self.cookie_size(ty, span)?;
@@ -221,10 +227,35 @@ impl Sema<'_> {
                 pointer,
                 destructor,
                 deallocator,
+                is_global,
             },
             Type::VOID,
             span,
         ))
+    }
+
+    /// The member `operator delete` that `class` declares or inherits.
+    pub(crate) fn own_deallocator(&mut self, class: ClassId, span: Span) -> Option<FunctionId> {
+        let object = self.imaginary(self.program[class].ty, span);
+        let functions = self
+            .members_of(&object, Name::Operator("delete"), span)
+            .ok()?;
+        self.usual_deallocator(&functions)
+    }
+
+    /// The one that takes just the address, or else the one that takes the size as well.
+    fn usual_deallocator(&self, functions: &[Entity]) -> Option<FunctionId> {
+        let taking = |extra: &[Type]| {
+            functions.iter().find_map(|entity| match *entity {
+                Entity::Function(id)
+                    if self.program.signature(id).parameters.get(1..) == Some(extra) =>
+                {
+                    Some(id)
+                }
+                _ => None,
+            })
+        };
+        taking(&[]).or_else(|| taking(&[self.size_type()]))
     }
 
     /// Destroys the elements, last first, and frees the memory from its cookie on.
@@ -255,6 +286,7 @@ impl Sema<'_> {
             span,
         )?));
         deletion.push(statement(StmtKind::Loop(Box::new(Loop {
+            prologue: Vec::new(),
             condition: Some(condition),
             tests_first: true,
             body,

@@ -142,12 +142,16 @@ impl Sema<'_> {
         let span = written.span;
         match *entity {
             Entity::Variable(variable) => self.variable_expr(variable, span),
-            Entity::Enumerator(Enumerator { enumeration, value }) => {
+            Entity::Enumerator(Enumerator {
+                enumeration,
+                value,
+                early_type,
+            }) => {
                 let is_open = self.cx.open_enum == Some(enumeration);
                 Ok(Expr::integer(
                     value,
                     if is_open {
-                        self.program[enumeration].underlying
+                        early_type
                     } else {
                         self.program[enumeration].ty
                     },

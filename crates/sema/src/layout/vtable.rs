@@ -1,8 +1,9 @@
 //! Virtual tables: which function each slot calls, and how it must move `this`.
 //!
 //! An object's table pointer points at the first slot. One word before it is the distance to the
-//! start of the whole object, and before that the distance to each virtual base. Objects with
-//! virtual functions cannot pass between host and device, so only our own code reads these tables.
+//! start of the whole object. Before that comes the function that frees the object, if its class has
+//! its own, and before that the distance to each virtual base. Objects with virtual functions cannot
+//! pass between host and device, so only our own code reads these tables.
 
 use super::POINTER_SIZE;
 use crate::program::{ClassId, FunctionId, Parent, Program, Type};
@@ -30,6 +31,13 @@ pub struct Vtable {
     /// The words before the first slot, in order of address.
     pub prefix: Vec<i64>,
     pub slots: Vec<VtableSlot>,
+}
+
+impl Vtable {
+    /// Where, from the first slot, the distance to the start of the whole object is kept.
+    pub const START_ENTRY: i64 = -(POINTER_SIZE as i64);
+    /// The same for the function that frees the object. `prefix` leaves this word null.
+    pub const DEALLOCATOR_ENTRY: i64 = 2 * Self::START_ENTRY;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -64,7 +72,7 @@ impl Program {
                 .iter()
                 .rev()
                 .map(distance_to)
-                .chain([-part.offset])
+                .chain([0, -part.offset])
                 .collect();
             let slots = self
                 .slot_owners(part.class)
@@ -101,7 +109,7 @@ impl Program {
             .virtual_bases
             .iter()
             .position(|&(class, _)| class == base);
-        -(index.unwrap_or(0) as i64 + 2) * POINTER_SIZE as i64
+        -(index.unwrap_or(0) as i64 + 1) * POINTER_SIZE as i64 + Vtable::DEALLOCATOR_ENTRY
     }
 
     /// The slot through which a call of the virtual `function` goes, in its own class's table.

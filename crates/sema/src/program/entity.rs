@@ -60,6 +60,9 @@ pub struct Class {
     /// The virtual functions that the class itself declares, overriders and an implicit
     /// virtual destructor included, in order of declaration.
     pub virtual_functions: Vec<FunctionId>,
+    /// The member `operator delete` that frees an object of this class after a virtual destructor.
+    /// It is looked up once device code makes such an object.
+    pub deallocator: Option<FunctionId>,
     /// From `alignas` or `__align__`.
     pub requested_alignment: Option<u64>,
     /// The most that a field may be aligned: 1 for `packed`, or the value of `#pragma pack`.
@@ -272,4 +275,6 @@ pub enum Subobject {
 pub struct Enumerator {
     pub enumeration: EnumId,
     pub value: i128,
+    /// The type that it has until the closing brace.
+    pub early_type: Type,
 }

@@ -208,6 +208,9 @@ pub enum ExprKind {
         pointer: Expr,
         destructor: Option<FunctionId>,
         deallocator: FunctionId,
+        /// Whether it is `::delete`. Otherwise, after a virtual destructor, the complete object's
+        /// own `operator delete` takes the place of `deallocator`.
+        is_global: bool,
     },
     /// GNU's `({ statements; result; })`. The result is a prvalue.
     Block {

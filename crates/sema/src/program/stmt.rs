@@ -69,14 +69,21 @@ pub enum StmtKind {
     Goto(Symbol),
     Break,
     Continue,
-    /// A prvalue of the result type, which may be `void`, or a glvalue if it is a reference.
-    Return(Option<Expr>),
+    Return {
+        /// A prvalue of the result type, which may be `void`, or a glvalue if it is a reference.
+        value: Option<Expr>,
+        /// The `x` of `return x;`, if that is a local object. Only this copy may be left out.
+        local: Option<VariableId>,
+    },
     Asm(Box<Asm>),
 }
 
 /// A `for`, `while` or `do` loop. The first clause of a `for` is in an enclosing block.
 #[derive(Debug)]
 pub struct Loop {
+    /// For a condition that declares a variable: the declaration, and an `if` that breaks. They
+    /// start each iteration, and the variable lives until after the step.
+    pub prologue: Vec<Stmt>,
     /// A `bool`; absent means always true.
     pub condition: Option<Expr>,
     /// False for `do`, which runs the body before the first test.

@@ -89,7 +89,7 @@ fn statement_children<'a>(
     match &statement.kind {
         Case(_) | Default | Label(_) | Goto(_) | Break | Continue => {}
         Expr(expr) => visit(Node::Expr(expr)),
-        Return(value) => value.iter().map(Node::Expr).for_each(visit),
+        Return { value, .. } => value.iter().map(Node::Expr).for_each(visit),
         Declare(variable) => program[*variable]
             .initializer
             .iter()
@@ -112,7 +112,9 @@ fn statement_children<'a>(
                 .condition
                 .iter()
                 .for_each(|condition| visit(Node::Expr(condition)));
-            visit(Node::Stmt(&repeated.body));
+            for statement in repeated.prologue.iter().chain([&repeated.body]) {
+                visit(Node::Stmt(statement));
+            }
             repeated.step.iter().map(Node::Expr).for_each(visit);
         }
         Switch { value, body, .. } => [Node::Expr(value), Node::Stmt(body)]

@@ -289,13 +289,27 @@ impl Sema<'_> {
         &mut self,
         written: Option<&ast::Expr>,
         span: Span,
-    ) -> Checked<Option<Expr>> {
+    ) -> Checked<StmtKind> {
         let function = self
             .cx
             .function
             .expect("statements are checked only in functions");
         let operand = written.map(|value| self.check_operand(value)).transpose()?;
         self.deduce_result(function, written.zip(operand.as_ref()), span)?;
+        let local = written
+            .zip(operand.as_ref().and_then(Operand::as_value))
+            .and_then(|(written, value)| self.named_local_object(written, value));
+        let value = self.returned_value(function, operand, local.is_some(), span)?;
+        Ok(StmtKind::Return { value, local })
+    }
+
+    fn returned_value(
+        &mut self,
+        function: FunctionId,
+        operand: Option<Operand>,
+        is_local: bool,
+        span: Span,
+    ) -> Checked<Option<Expr>> {
         let result = self.program.signature(function).result;
         match operand {
             None if result.is_void() => Ok(None),
@@ -327,7 +341,7 @@ impl Sema<'_> {
                 self.show(function)
             ),
             // A local is about to die, so it is moved from if that can be done.
-            Some(Operand::Value(value)) if self.is_movable_local(&value, result) => {
+            Some(Operand::Value(value)) if is_local && self.types().is_class(result) => {
                 let moved = self.copy_initialize(result, &self.as_xvalue(value.clone()).into());
                 moved
                     .or_else(|_| self.copy_initialize(result, &value.into()))
@@ -337,12 +351,17 @@ impl Sema<'_> {
         }
     }
 
-    fn is_movable_local(&self, value: &Expr, result: Type) -> bool {
-        let ExprKind::Variable(variable) = *value.kind else {
-            return false;
-        };
-        let Variable { ty, storage, .. } = self.program[variable];
-        storage == Storage::Automatic && self.types().is_class(ty) && self.types().is_class(result)
+    /// The automatic class object that `written` is just the name of. A cast of it is not one.
+    fn named_local_object(&self, written: &ast::Expr, value: &Expr) -> Option<VariableId> {
+        match (&written.kind, &*value.kind) {
+            (ast::ExprKind::Paren(inner), _) => self.named_local_object(inner, value),
+            (ast::ExprKind::Name(_), &ExprKind::Variable(variable)) => {
+                let Variable { ty, storage, .. } = self.program[variable];
+                (storage == Storage::Automatic && self.types().is_class(ty) && !ty.is_volatile())
+                    .then_some(variable)
+            }
+            _ => None,
+        }
     }
 
     /// Deduces an `auto` result from one `return`. Later ones must agree.

@@ -27,6 +27,7 @@ impl Sema<'_> {
                         .check_expr(condition)
                         .and_then(|value| sema.convert_to_condition(value));
                     Loop {
+                        prologue: Vec::new(),
                         condition: Some(sema.or_unknown(condition)),
                         tests_first: false,
                         body,
@@ -100,9 +101,10 @@ impl Sema<'_> {
         }
         let body = self.check_loop_body(body);
         Loop {
+            prologue,
             condition,
             tests_first: true,
-            body: after(prologue, body),
+            body,
             step,
             unroll: None,
         }
@@ -136,6 +138,7 @@ impl Sema<'_> {
             .collect();
         let body = self.check_loop_body(body);
         Loop {
+            prologue: Vec::new(),
             condition: Some(condition),
             tests_first: true,
             body: after(prologue, body),

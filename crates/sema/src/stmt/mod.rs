@@ -150,7 +150,7 @@ impl Sema<'_> {
                 fail!(span, "`continue` is outside any loop")
             }
             Written::Continue => StmtKind::Continue,
-            Written::Return(value) => StmtKind::Return(self.check_return(value.as_ref(), span)?),
+            Written::Return(value) => self.check_return(value.as_ref(), span)?,
             Written::Asm(asm) => StmtKind::Asm(Box::new(self.check_asm(asm, span)?)),
             Written::Try(_) if !self.cx.is_host => {
                 fail!(span, "device code cannot catch exceptions")

@@ -240,7 +240,9 @@ impl Sema<'_> {
                 Some(Entity::Argument(TemplateArgument::Integer { ty, value })) => {
                     return Ok(DependentExpr::Integer { ty, value });
                 }
-                Some(Entity::Enumerator(Enumerator { enumeration, value })) => {
+                Some(Entity::Enumerator(Enumerator {
+                    enumeration, value, ..
+                })) => {
                     return Ok(DependentExpr::Integer {
                         ty: self.program[enumeration].ty,
                         value,
