@@ -4,6 +4,7 @@
 //! (`scalar`), a glvalue to a place in memory (`place`), and a prvalue of class or array type by
 //! initialising an object that its user supplies (`initialize`).
 
+mod allocation;
 mod arithmetic;
 mod asm;
 mod bit_field;

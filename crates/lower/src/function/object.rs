@@ -1,10 +1,9 @@
-//! The beginning and end of class objects: constructors, destructors, `new` and `delete`.
+//! The beginning and end of class objects: constructors and destructors.
 
-use warpcc_ir::{self as ir, BinaryOp, Flags, Op, Value};
-use warpcc_sema::layout::{Placement, Vtable};
+use warpcc_ir::{self as ir, BinaryOp, Flags};
+use warpcc_sema::layout::Placement;
 use warpcc_sema::program::{
-    Body, Callee, ClassId, Expr, ExprKind, FunctionId, InitializerTarget, Name, Parent, Subobject,
-    Type,
+    Body, Callee, ClassId, Expr, ExprKind, InitializerTarget, Name, Parent, Subobject, Type,
 };
 
 use super::Lowering;
@@ -12,7 +11,7 @@ use super::call::CallSite;
 use super::cleanup::Lifetime;
 use super::memory::Address;
 use super::place::Place;
-use crate::module::{FunctionKey, deallocate, deallocation_signature, load_vtable_entry};
+use crate::module::FunctionKey;
 
 impl Lowering<'_> {
     /// Does what a constructor or a destructor does besides its statements.
@@ -194,101 +193,5 @@ impl Lowering<'_> {
             };
             this.call_direct(destructor, site);
         });
-    }
-
-    pub(super) fn new_object(
-        &mut self,
-        allocation: &Expr,
-        count: Option<&Expr>,
-        initializer: &Expr,
-    ) -> Value {
-        let pointer = self.value(allocation);
-        let object = self.address_from(pointer, initializer.ty);
-        let initialize = |this: &mut Self| match count {
-            Some(count) => {
-                let length = this.value(count);
-                let length = this.convert_number(length, count.ty, Type::LONG_LONG);
-                this.fill_array(object, length, initializer);
-            }
-            None => this.initialize(initializer, object),
-        };
-        // The device heap reports exhaustion by returning null. Placement `new` allocates nothing.
-        let uses_heap =
-            matches!(&*allocation.kind, ExprKind::Call(call) if call.arguments.len() == 1);
-        if uses_heap && !matches!(*initializer.kind, ExprKind::Uninitialized) {
-            let succeeded = self.is_nonzero(pointer, Type::NULLPTR);
-            self.when(succeeded, initialize);
-        } else {
-            initialize(self);
-        }
-        pointer
-    }
-
-    pub(super) fn delete_object(
-        &mut self,
-        pointer: &Expr,
-        destructor: Option<FunctionId>,
-        deallocator: FunctionId,
-        is_global: bool,
-    ) {
-        let size = self
-            .program
-            .types
-            .pointee(pointer.ty)
-            .map_or(0, |ty| self.program.size_of(ty));
-        let free = |this: &mut Self, start| {
-            let declared = this.module.function(this.input, deallocator.into());
-            deallocate(this.build(), &declared, start, size);
-        };
-        let object = self.value(pointer);
-        let site = CallSite {
-            this: Some(object),
-            ..CallSite::default()
-        };
-        let exists = self.is_nonzero(object, Type::NULLPTR);
-        self.when(exists, |this| match destructor {
-            Some(destructor) if this.program[destructor].is_virtual => {
-                // The destructor changes the table pointer, so the table is read first.
-                let to_start =
-                    load_vtable_entry(this.build(), object, Vtable::START_ENTRY, ir::Type::I64);
-                let start = this.build().ptr_add(object, to_start, Flags::INBOUNDS);
-                let own = (!is_global).then(|| {
-                    load_vtable_entry(
-                        this.build(),
-                        object,
-                        Vtable::DEALLOCATOR_ENTRY,
-                        ir::Type::PTR,
-                    )
-                });
-                this.call_virtual(destructor, site);
-                match own {
-                    Some(own) => this.deallocate_with(own, start, free),
-                    None => free(this, start),
-                }
-            }
-            _ => {
-                if let Some(destructor) = destructor {
-                    this.call_direct(destructor.into(), site);
-                }
-                free(this, object);
-            }
-        });
-    }
-
-    /// Frees `start` with the function `own`, or with `otherwise` if that is null.
-    fn deallocate_with(
-        &mut self,
-        own: Value,
-        start: Value,
-        otherwise: impl FnOnce(&mut Self, Value),
-    ) {
-        let has_own = self.is_nonzero(own, Type::NULLPTR);
-        self.when(has_own, |this| {
-            let op = Op::CallIndirect(this.builder.func.add_signature(deallocation_signature()));
-            this.build()
-                .emit(op, ir::Type::Void, &[own, start], Flags::NONE);
-        });
-        let has_none = self.build().not(has_own);
-        self.when(has_none, |this| otherwise(this, start));
     }
 }

@@ -121,13 +121,6 @@ impl Sema<'_> {
             .collect()
     }
 
-    pub(crate) fn subobject_type(&self, part: Subobject) -> Type {
-        match part {
-            Subobject::Base(base) => self.program[base].ty,
-            Subobject::Field(field) => self.program[field].ty,
-        }
-    }
-
     fn subobject_of(&mut self, object: &Expr, part: Subobject) -> Checked<Expr> {
         match part {
             Subobject::Base(base)
@@ -162,7 +155,7 @@ impl Sema<'_> {
         for part in self.constructed_parts(class) {
             let from = self.subobject_of(source, part)?;
             let value = match part {
-                _ if self.types().is_reference(self.subobject_type(part)) => from,
+                _ if self.types().is_reference(self.program.subobject_type(part)) => from,
                 Subobject::Base(base) => {
                     self.initialize_base(base, Initializer::Direct(vec![from.into()]), source.span)?
                 }
@@ -198,7 +191,7 @@ impl Sema<'_> {
         let this = self.this_object(span)?;
         let mut statements = Vec::new();
         for part in self.subobjects(class) {
-            if self.types().is_reference(self.subobject_type(part)) {
+            if self.types().is_reference(self.program.subobject_type(part)) {
                 fail!(
                     span,
                     "a member of `{}` is a reference, which cannot be assigned",
@@ -225,7 +218,7 @@ impl Sema<'_> {
         let span = right.span;
         let mut all = Expr::integer(1, Type::BOOL, span);
         for part in self.subobjects(class) {
-            if self.types().is_array(self.subobject_type(part)) {
+            if self.types().is_array(self.program.subobject_type(part)) {
                 return unsupported(
                     span,
                     "a defaulted `operator==` of a class that holds an array",
@@ -292,7 +285,7 @@ impl Sema<'_> {
         if !self.program[class].is_union {
             for part in self.constructed_parts(class).into_iter().rev() {
                 destructors.extend(
-                    self.destructor_of(self.subobject_type(part), span)?
+                    self.destructor_of(self.program.subobject_type(part), span)?
                         .map(|function| (part, function)),
                 );
             }

@@ -386,16 +386,14 @@ impl Evaluator<'_, '_> {
         let may_be_filled = !variable.is_constexpr
             && !matches!(variable.storage, Storage::Automatic | Storage::Host)
             && program.data_size_of(variable.ty) > 0;
+        let is_constant = is_fixed && !can_change && !variable.is_parameter;
         // The host gives such a variable its value, unless an initialiser does.
-        let value = if is_fixed
-            && !can_change
-            && !variable.is_parameter
-            && !(may_be_filled && self.sema.variable_initializer(id).is_none())
-        {
-            self.sema.evaluate_variable(id)
-        } else {
-            Err(self.sema.refuse_variable(id, "is not a constant"))
-        };
+        let value =
+            if is_constant && (!may_be_filled || self.sema.variable_initializer(id).is_some()) {
+                self.sema.evaluate_variable(id)
+            } else {
+                Err(self.sema.refuse_variable(id, "is not a constant"))
+            };
         value.map_err(|mut error| {
             error.span = self.span;
             error

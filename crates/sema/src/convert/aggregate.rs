@@ -303,7 +303,7 @@ impl Sema<'_> {
         }
         let mut values = Vec::with_capacity(parts.len());
         for part in parts {
-            let ty = self.subobject_type(part);
+            let ty = self.program.subobject_type(part);
             let value = match (remaining.elements.first(), part) {
                 (Some(next @ Operand::Designated(_, value)), Subobject::Field(field))
                     if has_braces && self.designates(next, part) =>
@@ -388,7 +388,7 @@ impl Sema<'_> {
                 value.category,
                 value.span,
             )),
-            None => self.omitted(self.subobject_type(part), span),
+            None => self.omitted(self.program.subobject_type(part), span),
         }
     }
 

@@ -13,13 +13,11 @@
 //! doubles what is live in the inner loop. LLVM's is LoopUnrollAndJam.
 
 use super::partial::{Plan, remainder_test, unroll};
+use super::plain_accesses;
 use crate::loops::body::{Iteration, loop_at};
 use crate::{Changed, Context};
-use warpcc_analysis::{Dependence, Evolution, gpu_rules};
-use warpcc_ir::{Block, Effects, Function, Op, Position, Value};
-
-/// Every pair of accesses is tested for dependence.
-const ACCESS_BUDGET: usize = 32;
+use warpcc_analysis::{Dependence, Evolution};
+use warpcc_ir::{Block, Function, Op, Position, Value};
 
 /// The three blocks of a nest of two loops.
 #[derive(Clone, Copy)]
@@ -105,13 +103,8 @@ fn iterations_are_independent(
     nest: Nest,
     context: &mut Context,
 ) -> bool {
-    let accesses: Vec<Value> = outer
-        .insts(func)
-        .filter(|&inst| func.effects(inst, context.symbols) != Effects::NONE)
-        .collect();
-    let is_simple = |&inst: &Value| {
-        matches!(func.op(inst), Op::Load(_) | Op::Store(_))
-            && gpu_rules::is_plain_access(func, inst)
+    let Some(accesses) = plain_accesses(func, outer, context.symbols) else {
+        return false;
     };
     let rules = context.analyses.memory_rules(func, context.symbols);
     let may_reorder = |first, second| {
@@ -123,11 +116,9 @@ fn iterations_are_independent(
                 Dependence::Never | Dependence::Distance(0)
             )
     };
-    accesses.len() <= ACCESS_BUDGET
-        && accesses.iter().all(is_simple)
-        && accesses
-            .iter()
-            .all(|&first| accesses.iter().all(|&second| may_reorder(first, second)))
+    accesses
+        .iter()
+        .all(|&first| accesses.iter().all(|&second| may_reorder(first, second)))
 }
 
 /// Moves the second iteration's first two blocks into the first's.

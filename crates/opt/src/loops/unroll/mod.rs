@@ -7,3 +7,22 @@ pub mod full;
 pub mod jam;
 pub mod partial;
 pub mod vectorize;
+
+use warpcc_analysis::{Evolution, gpu_rules};
+use warpcc_ir::{Effects, Function, Op, Symbols, Value};
+
+/// Every pair of accesses is tested for dependence.
+const ACCESS_BUDGET: usize = 32;
+
+/// The loop's loads and stores, if they are few and plain, and it has no other effects.
+fn plain_accesses(func: &Function, the_loop: &Evolution, symbols: &Symbols) -> Option<Vec<Value>> {
+    let accesses: Vec<Value> = the_loop
+        .insts(func)
+        .filter(|&inst| func.effects(inst, symbols) != Effects::NONE)
+        .collect();
+    let is_plain = |&inst: &Value| {
+        matches!(func.op(inst), Op::Load(_) | Op::Store(_))
+            && gpu_rules::is_plain_access(func, inst)
+    };
+    (accesses.len() <= ACCESS_BUDGET && accesses.iter().all(is_plain)).then_some(accesses)
+}

@@ -9,17 +9,16 @@
 //! leaves it few loops, and each of those pays for the test and the second loop. LLVM's is LoopVectorize.
 
 use super::partial::{Plan, remainder_test, unroll};
+use super::plain_accesses;
 use crate::addresses::materialize;
 use crate::loops::body::{Iteration, loop_at};
 use crate::{Changed, Context};
-use warpcc_analysis::{Dependence, Evolution, Polynomial, Widening, gpu_rules};
+use warpcc_analysis::{Dependence, Evolution, Polynomial, Widening};
 use warpcc_ir::{
     Access, BinaryOp, Block, Builder, CastOp, Flags, Function, IntPredicate, Op, Space, Type, Value,
 };
 
 const LANES: u8 = 4;
-/// Every pair of accesses is tested for dependence.
-const ACCESS_BUDGET: usize = 32;
 
 /// A load or a store that moves on by its own size in each iteration.
 struct Stream {
@@ -63,17 +62,7 @@ fn independent_accesses(
     the_loop: &Evolution,
     context: &mut Context,
 ) -> Option<Vec<Value>> {
-    let accesses: Vec<Value> = the_loop
-        .insts(func)
-        .filter(|&inst| func.effects(inst, context.symbols) != warpcc_ir::Effects::NONE)
-        .collect();
-    let is_simple = |&inst: &Value| {
-        matches!(func.op(inst), Op::Load(_) | Op::Store(_))
-            && gpu_rules::is_plain_access(func, inst)
-    };
-    if accesses.len() > ACCESS_BUDGET || !accesses.iter().all(is_simple) {
-        return None;
-    }
+    let accesses = plain_accesses(func, the_loop, context.symbols)?;
     let rules = context.analyses.memory_rules(func, context.symbols);
     let may_reorder = |first, second| match the_loop.dependence(func, &rules, first, second) {
         Dependence::Never => true,
