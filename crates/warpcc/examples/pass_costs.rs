@@ -9,7 +9,7 @@
 use anyhow::{Context, Result, ensure};
 use std::{
     collections::HashMap,
-    path::PathBuf,
+    path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 use warpcc::{
@@ -24,6 +24,8 @@ const TIMING_RUNS: usize = 9;
 struct Measurement {
     kernels: Vec<KernelResources>,
     time: Duration,
+    /// The standard pipeline is timed in turns with it, so that a busy moment slows both.
+    standard_time: Duration,
 }
 
 struct Bench {
@@ -66,10 +68,16 @@ fn main() -> Result<()> {
             change(|kernel| kernel.instructions),
             change(|kernel| kernel.registers),
             pairs().filter(|(new, old)| new != old).count(),
-            percent(without.time.div_duration_f64(baseline.time)),
+            percent(without.time.div_duration_f64(without.standard_time)),
         );
     }
     Ok(())
+}
+
+fn timed(file: &Path, options: &Options) -> Result<(String, Duration)> {
+    let start = Instant::now();
+    let compiled = compile(file, options).with_context(|| file.display().to_string())?;
+    Ok((compiled.ptx, start.elapsed()))
 }
 
 fn percent(ratio: f64) -> f64 {
@@ -89,16 +97,15 @@ impl Bench {
         let mut measurement = Measurement {
             kernels: Vec::new(),
             time: Duration::ZERO,
+            standard_time: Duration::ZERO,
         };
         for file in &self.files {
-            let (mut ptx, mut quickest) = (String::new(), Duration::MAX);
+            let (mut quickest, mut quickest_standard) = (Duration::MAX, Duration::MAX);
             for _ in 0..TIMING_RUNS {
-                let start = Instant::now();
-                ptx = compile(file.as_path(), &options)
-                    .with_context(|| file.display().to_string())?
-                    .ptx;
-                quickest = quickest.min(start.elapsed());
+                quickest = quickest.min(timed(file, &options)?.1);
+                quickest_standard = quickest_standard.min(timed(file, &Options::default())?.1);
             }
+            let ptx = timed(file, &options)?.0;
             if !self.assembled.contains_key(&ptx) {
                 let kernels =
                     self.ptxas
@@ -107,6 +114,7 @@ impl Bench {
             }
             measurement.kernels.extend_from_slice(&self.assembled[&ptx]);
             measurement.time += quickest;
+            measurement.standard_time += quickest_standard;
         }
         Ok(measurement)
     }
