@@ -2,7 +2,7 @@
 
 use warpcc_ir::{self as ir, Flags, Op, Value};
 use warpcc_sema::layout::Vtable;
-use warpcc_sema::program::{Expr, ExprKind, FunctionId, Type};
+use warpcc_sema::program::{Callee, Expr, ExprKind, FunctionId, Type};
 
 use super::Lowering;
 use super::call::CallSite;
@@ -25,16 +25,26 @@ impl Lowering<'_> {
             }
             None => this.initialize(initializer, object),
         };
-        // The device heap reports exhaustion by returning null. Placement `new` allocates nothing.
-        let uses_heap =
-            matches!(&*allocation.kind, ExprKind::Call(call) if call.arguments.len() == 1);
-        if uses_heap && !matches!(*initializer.kind, ExprKind::Uninitialized) {
+        if self.may_give_null(allocation) && !matches!(*initializer.kind, ExprKind::Uninitialized) {
             let succeeded = self.is_nonzero(pointer, Type::NULLPTR);
             self.when(succeeded, initialize);
         } else {
             initialize(self);
         }
         pointer
+    }
+
+    /// With no exceptions, an allocation function reports exhaustion by returning null. Placement
+    /// `new` allocates nothing.
+    fn may_give_null(&self, allocation: &Expr) -> bool {
+        let ExprKind::Call(call) = &*allocation.kind else {
+            return false;
+        };
+        let Callee::Direct(function) = call.callee else {
+            return false;
+        };
+        let is_address = |ty| self.program.types.pointee(ty) == Some(Type::VOID);
+        !matches!(self.program.signature(function).parameters[..], [_, place] if is_address(place))
     }
 
     pub(super) fn delete_object(

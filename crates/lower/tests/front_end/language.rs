@@ -304,3 +304,47 @@ fn a_base_is_not_dependent_for_having_a_default_argument() {
         &["Plain::seen == 2", "Dependent<int>::seen == 1"],
     );
 }
+
+#[test]
+fn declarations_that_differ_in_their_constraints_are_of_different_templates() {
+    check_in(
+        Standard::Cpp20,
+        "template <class T> concept Narrow = sizeof(T) == 4;
+         template <class T> concept Wide = sizeof(T) == 8;
+         template <class T> requires(sizeof(T) == 4) constexpr int size(T);
+         template <class T> requires(sizeof(T) == 8) constexpr int size(T) { return 8; }
+         template <class U> requires(sizeof(U) == 4) constexpr int size(U) { return 4; }
+         struct Sizes {
+             template <Narrow T> static constexpr int of(T);
+             template <Wide T> static constexpr int of(T);
+         };
+         template <Wide T> constexpr int Sizes::of(T) { return 8; }
+         template <Narrow U> constexpr int Sizes::of(U) { return 4; }",
+        &[
+            "size(1) == 4",
+            "size(1.0) == 8",
+            "Sizes::of(1) == 4",
+            "Sizes::of(1.0) == 8",
+        ],
+    );
+}
+
+#[test]
+fn an_immediate_union_keeps_the_bytes_in_the_padding_of_another_member() {
+    check_in(
+        Standard::Cpp20,
+        "union Word { struct { char low; int high; } parts; long long whole; };
+         consteval Word word() { return {.whole = 0x1122334455667788}; }
+         constexpr long long whole() { return word().whole; }",
+        &["whole() == 0x1122334455667788"],
+    );
+}
+
+#[test]
+fn a_default_initialiser_in_an_anonymous_member_is_constant() {
+    check_in(
+        Standard::Cpp20,
+        "struct Chain { int a = 3; union { int b = a + 1; }; struct { int c = b + 1, d = c + a; }; };",
+        &["Chain().d == 8", "Chain{20}.d == 42"],
+    );
+}

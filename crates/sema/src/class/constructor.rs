@@ -133,6 +133,7 @@ impl Sema<'_> {
         span: Span,
     ) -> Checked<()> {
         let is_union = self.program[class].is_union;
+        let holder = path.first().map_or(class, |&it| self.program[it].class);
         let has_given_member = is_union && self.mentions_field_of(class, given);
         for part in self.constructed_parts(class) {
             let position = given.iter().position(|(target, _)| *target == part);
@@ -158,7 +159,7 @@ impl Sema<'_> {
                     {
                         continue;
                     }
-                    _ => self.default_field(field, span)?,
+                    _ => self.default_field(field, holder, span)?,
                 },
             };
             let target = match part {
@@ -179,9 +180,9 @@ impl Sema<'_> {
             .any(|(part, _)| matches!(part, Subobject::Field(field) if fields.contains(field)))
     }
 
-    fn default_field(&mut self, field: FieldId, span: Span) -> Checked<Expr> {
+    fn default_field(&mut self, field: FieldId, holder: ClassId, span: Span) -> Checked<Expr> {
         let Field { ty, name, .. } = self.program[field];
-        match self.default_member_initializer(field) {
+        match self.default_member_initializer(field, holder) {
             Some(value) => value,
             None if self.needs_initializer(ty) && !self.cx.is_host => fail!(
                 span,
@@ -199,16 +200,19 @@ impl Sema<'_> {
         types.is_reference(ty) || (ty.is_const() && types.is_scalar(types.innermost_element(ty)))
     }
 
-    /// The initialiser written on the declaration of `field`, if there is one.
-    pub(crate) fn default_member_initializer(&mut self, field: FieldId) -> Option<Checked<Expr>> {
+    /// The initialiser written on the declaration of `field`, if there is one. In it, `this` points
+    /// to a `holder`: the class of the field, or one that has it as an anonymous member.
+    pub(crate) fn default_member_initializer(
+        &mut self,
+        field: FieldId,
+        holder: ClassId,
+    ) -> Option<Checked<Expr>> {
         let (written, place) = self.field_initializers.get(&field)?.clone();
-        let Field {
-            ty, span, class, ..
-        } = self.program[field];
+        let Field { ty, span, .. } = self.program[field];
         let is_host = self.cx.is_host;
         Some(self.at(place, |sema| {
             (sema.cx.is_host, sema.cx.allows_unknown_types) = (is_host, is_host);
-            sema.cx.this_type = Some(sema.program[class].ty);
+            sema.cx.this_type = Some(sema.program[holder].ty);
             sema.nested(span, |sema| {
                 let initializer = sema.check_initializer(Some(&written))?;
                 sema.initialize(ty, initializer, span)

@@ -1,5 +1,6 @@
 //! Turns an evaluated constant back into a tree of literals.
 
+use std::cmp::Reverse;
 use std::rc::Rc;
 
 use super::memory::{Place, Pointer, Target, Value};
@@ -47,6 +48,9 @@ impl Evaluator<'_, '_> {
                             .refuse("a converted member pointer cannot be written as a literal");
                     }
                 }
+            }
+            (Value::Integer(2..), _) if ty.is_bool() => {
+                return self.refuse("these bits are not those of a `bool`");
             }
             (Value::Integer(integer), _) => ExprKind::Integer(integer),
             (Value::Float(bits), _) => ExprKind::Float(bits),
@@ -156,14 +160,8 @@ impl Evaluator<'_, '_> {
         let layout = program.class_layout(class);
         let mut fields = program[class].fields.clone();
         fields.retain(|&field| program[field].name.is_some() || program[field].bit_width.is_none());
-        if program[class].is_union {
-            // The widest member carries the bytes of whichever one is active.
-            fields = fields
-                .into_iter()
-                .rev()
-                .max_by_key(|&field| program.size_of(program[field].ty))
-                .into_iter()
-                .collect();
+        if program[class].is_union && !fields.is_empty() {
+            return self.union_literal(object, program[class].ty, fields);
         }
         if layout.has_vtable {
             return self.refuse("an object with virtual functions cannot be written as a literal");
@@ -184,5 +182,30 @@ impl Evaluator<'_, '_> {
             ));
         }
         Ok(ExprKind::Aggregate(parts))
+    }
+
+    /// The active member is not recorded, so this takes the widest one that carries every byte.
+    fn union_literal(
+        &mut self,
+        object: &Pointer,
+        ty: Type,
+        mut fields: Vec<FieldId>,
+    ) -> Evaluated<ExprKind> {
+        let program = self.program();
+        let size = program.size_of(ty);
+        fields.sort_by_key(|&field| Reverse(program.size_of(program[field].ty)));
+        let contents = self.contents(object, size)?;
+        for field in fields {
+            let place = self.field_place(object, field);
+            let Ok(member) = self.stored_literal(&place, self.program()[field].ty) else {
+                continue;
+            };
+            let kind = || ExprKind::Aggregate(vec![(Subobject::Field(field), member.clone())]);
+            let copy = self.materialize(&self.prvalue(kind(), ty))?;
+            if self.contents(&copy, size)? == contents {
+                return Ok(kind());
+            }
+        }
+        self.refuse("this union cannot be written as a literal")
     }
 }

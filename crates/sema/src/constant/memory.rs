@@ -146,6 +146,8 @@ impl Data {
     }
 }
 
+type Contents = (Vec<u8>, Vec<(u64, Pointer)>);
+
 /// Copying this many bytes costs one step.
 const BYTES_PER_STEP: u64 = 16;
 /// How far into an object an evaluation may write.
@@ -239,20 +241,27 @@ impl Evaluator<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn copy(&mut self, to: &Pointer, from: &Pointer, length: u64) -> Evaluated<()> {
-        if length == 0 {
-            return Ok(());
-        }
-        let (bytes, pointers) = self.inspect(from, length, |data, offset| {
+    /// The bytes of a range up to the last that is not zero, and its addresses by their offsets.
+    pub(super) fn contents(&mut self, start: &Pointer, length: u64) -> Evaluated<Contents> {
+        self.inspect(start, length, |data, offset| {
+            let bytes = data.stored(offset, length);
+            let end = bytes
+                .iter()
+                .rposition(|&byte| byte != 0)
+                .map_or(0, |last| last + 1);
             let pointers = data
                 .pointers
                 .range(offset..offset + length)
                 .map(|(at, it)| (at - offset, it.clone()));
-            (
-                data.stored(offset, length).to_vec(),
-                pointers.collect::<Vec<_>>(),
-            )
-        })?;
+            (bytes[..end].to_vec(), pointers.collect())
+        })
+    }
+
+    pub(super) fn copy(&mut self, to: &Pointer, from: &Pointer, length: u64) -> Evaluated<()> {
+        if length == 0 {
+            return Ok(());
+        }
+        let (bytes, pointers) = self.contents(from, length)?;
         self.spend(bytes.len() as u64 / BYTES_PER_STEP + pointers.len() as u64)?;
         let (data, offset) = self.writable(to, length)?;
         data.write(offset, length, &bytes);

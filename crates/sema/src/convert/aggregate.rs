@@ -370,7 +370,9 @@ impl Sema<'_> {
 
     fn omitted_part(&mut self, part: Subobject, span: Span) -> Checked<Expr> {
         let default = match part {
-            Subobject::Field(field) => self.default_member_initializer(field).transpose()?,
+            Subobject::Field(field) => self
+                .default_member_initializer(field, self.program[field].class)
+                .transpose()?,
             Subobject::Base(_) => None,
         };
         match default {

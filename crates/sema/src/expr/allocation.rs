@@ -56,48 +56,65 @@ impl Sema<'_> {
         };
         let size = self.binary(Multiply, size, count.clone(), span)?;
         let size = self.binary(Add, size, self.size_constant(cookie, span), span)?;
-        let mut allocation = self.allocate("new[]", new.is_global, ty, size, placement)?;
-        if cookie > 0 {
-            let first = self.offset_by(allocation, Add, cookie)?;
-            allocation = self
-                .hidden_variable(Type::AUTO, first.into(), &mut statements)
-                .and_then(|it| self.rvalue(it))?;
-            let slot = self.stored_count(allocation.clone())?;
-            let store = self.assignment(None, slot, count.clone().into(), span)?;
-            statements.push(Stmt {
-                kind: StmtKind::Expr(self.discard(store)?),
-                span,
-            });
-        }
+        let allocation = self.allocate("new[]", new.is_global, ty, size, placement)?;
         // With a list, the new object is one whole array.
-        let (made, count) = match length.and_then(|length| u32::try_from(length).ok()) {
+        let (made, repeats) = match length.and_then(|length| u32::try_from(length).ok()) {
             Some(length) => (self.types_mut().array_of(ty, Some(length.into())), None),
-            None => (ty, Some(self.rvalue(count)?)),
+            None => (ty, Some(self.rvalue(count.clone())?)),
         };
-        let (initializer, to_made) = (
-            self.initialize(made, initializer, span)?,
-            self.types_mut().pointer_to(made),
-        );
-        let result = self.retyped(
-            Expr::prvalue(
-                ExprKind::New {
-                    allocation,
-                    count,
-                    initializer,
-                },
-                to_made,
-                span,
-            ),
-            pointer,
-        );
+        let initializer = self.initialize(made, initializer, span)?;
+        let to_made = self.types_mut().pointer_to(made);
+        let make = |allocation| {
+            let kind = ExprKind::New {
+                allocation,
+                count: repeats,
+                initializer,
+            };
+            Expr::prvalue(kind, to_made, span)
+        };
+        let first = match cookie {
+            0 => make(allocation),
+            _ => self.make_after_cookie(allocation, cookie, count, make, &mut statements)?,
+        };
+        let result = Some(self.retyped(first, pointer));
         Ok(Expr::prvalue(
-            ExprKind::Block {
-                statements,
-                result: Some(result),
-            },
+            ExprKind::Block { statements, result },
             pointer,
             span,
         ))
+    }
+
+    /// Unless `allocation` gives null, stores `count` in the cookie and has `make` put the elements
+    /// after it. Returns the address of the first, or null.
+    fn make_after_cookie(
+        &mut self,
+        allocation: Expr,
+        cookie: u64,
+        count: Expr,
+        make: impl FnOnce(Expr) -> Expr,
+        statements: &mut Vec<Stmt>,
+    ) -> Checked<Expr> {
+        let span = allocation.span;
+        let variable = self.hidden_variable(Type::AUTO, allocation.into(), statements)?;
+        let address = self.rvalue(variable.clone())?;
+        let first = self.offset_by(address.clone(), Add, cookie)?;
+        let slot = self.stored_count(address.clone())?;
+        let steps = [
+            self.assignment(None, variable, first.into(), span)?,
+            self.assignment(None, slot, count.into(), span)?,
+            make(address.clone()),
+        ];
+        let statement = |kind| Stmt { kind, span };
+        let mut then = Vec::new();
+        for step in steps {
+            then.push(statement(StmtKind::Expr(self.discard(step)?)));
+        }
+        statements.push(statement(StmtKind::If {
+            condition: self.convert_to_condition(address.clone())?,
+            then: Box::new(statement(StmtKind::Block(then))),
+            otherwise: None,
+        }));
+        Ok(address)
     }
 
     /// An array whose elements must be destroyed keeps its length in this many bytes before it.
@@ -111,7 +128,12 @@ impl Sema<'_> {
     }
 
     /// `pointer` moved by `bytes`, as a `void*`.
-    fn offset_by(&mut self, pointer: Expr, direction: ast::BinaryOp, bytes: u64) -> Checked<Expr> {
+    pub(super) fn offset_by(
+        &mut self,
+        pointer: Expr,
+        direction: ast::BinaryOp,
+        bytes: u64,
+    ) -> Checked<Expr> {
         let (span, to_char, to_void) = (
             pointer.span,
             self.types_mut().pointer_to(Type::CHAR),

@@ -105,7 +105,30 @@ impl Sema<'_> {
     /// `*this`, if there is one and it has the members of `class`.
     pub(super) fn implicit_object(&mut self, class: ClassId, span: Span) -> Option<Checked<Expr>> {
         let own = self.types().class(self.cx.this_type?)?;
-        (self.count_subobjects(own, class) > 0).then(|| self.this_object(span))
+        let owner = self.classes[own]
+            .anonymous_field
+            .map_or(own, |it| self.field_owner(it));
+        (self.count_subobjects(owner, class) > 0).then(|| {
+            let object = self.this_object(span)?;
+            self.enclosing_object(object, own)
+        })
+    }
+
+    /// `object` of `class`, or if that is an anonymous member, the named object that it lies in.
+    fn enclosing_object(&mut self, object: Expr, class: ClassId) -> Checked<Expr> {
+        let Some(field) = self.classes[class].anonymous_field else {
+            return Ok(object);
+        };
+        let (outer, span) = (self.program[field].class, object.span);
+        let ty = self.program[outer].ty;
+        self.require_complete(ty, span)?;
+        let to_inner = self.types_mut().pointer_to(object.ty);
+        let inner = Expr::prvalue(ExprKind::AddressOf(object), to_inner, span);
+        let offset = self.program.field_offset(field);
+        let start = self.offset_by(inner, ast::BinaryOp::Subtract, offset)?;
+        let to_outer = self.types_mut().pointer_to(ty);
+        let object = Expr::lvalue(ExprKind::Deref(self.retyped(start, to_outer)), ty, span);
+        self.enclosing_object(object, outer)
     }
 
     fn predefined_name(&mut self, name: Name, span: Span) -> Option<Expr> {

@@ -81,8 +81,12 @@ impl Sema<'_> {
                     .as_ref()
                     .map(|instance| instance.arguments.clone());
                 for argument in flattened(arguments.as_deref().unwrap_or_default()) {
-                    if let TemplateArgument::Type(ty) = *argument {
-                        self.associate(ty, associated);
+                    match *argument {
+                        TemplateArgument::Type(ty) => self.associate(ty, associated),
+                        TemplateArgument::Template(TemplateName::Known(id)) => {
+                            self.associate_parent(self.program[id].parent, associated)
+                        }
+                        _ => {}
                     }
                 }
             }

@@ -6,6 +6,14 @@ use super::{Header, TemplateSource, TemplateSyntax, WrittenArgument};
 use crate::context::Instantiated;
 use crate::prelude::*;
 
+/// The `C` of `template <C T>`.
+fn concept_of(parameter: &ast::TemplateParameter) -> Option<&ast::Name> {
+    match &parameter.kind {
+        ast::TemplateParameterKind::Type { concept, .. } => concept.as_ref(),
+        _ => None,
+    }
+}
+
 impl Sema<'_> {
     /// Fails unless `arguments` meet the constraints of `header`, and the `trailing` one.
     pub(super) fn require_constraints(
@@ -17,13 +25,7 @@ impl Sema<'_> {
         span: Span,
     ) -> Checked<()> {
         let concepts: Vec<_> = (header.parameters.iter().zip(arguments))
-            .filter_map(|(parameter, argument)| match &parameter.kind {
-                ast::TemplateParameterKind::Type {
-                    concept: Some(concept),
-                    ..
-                } => Some((concept, argument)),
-                _ => None,
-            })
+            .filter_map(|(parameter, argument)| Some((concept_of(parameter)?, argument)))
             .collect();
         if concepts.is_empty() && header.constraint.is_none() && trailing.is_none() {
             return Ok(());
@@ -117,6 +119,37 @@ impl Sema<'_> {
         includes(&first, &second).cmp(&includes(&second, &first))
     }
 
+    /// What two declarations of one function template agree on: the concept of each parameter, and
+    /// the leading and trailing `requires`. It is empty if there are none.
+    pub(super) fn recorded_constraints(
+        &mut self,
+        source: &TemplateSource,
+    ) -> Vec<Option<DependentExpr>> {
+        let TemplateSource {
+            header,
+            syntax: TemplateSyntax::Function(syntax),
+        } = source
+        else {
+            return Vec::new();
+        };
+        let concepts = header.parameters.iter().map(concept_of);
+        let clauses = [
+            header.constraint.as_deref(),
+            syntax.init.constraint.as_deref(),
+        ];
+        if concepts.clone().all(|it| it.is_none()) && clauses.iter().all(Option::is_none) {
+            return Vec::new();
+        }
+        let Ok((_, place)) = self.resolve_header(header) else {
+            return Vec::new();
+        };
+        self.at(place, |sema| {
+            let mut recorded: Vec<_> = concepts.map(|it| sema.record_name(it?).ok()).collect();
+            recorded.extend(clauses.map(|it| sema.record(it?).ok()));
+            recorded
+        })
+    }
+
     fn demands(&mut self, source: &TemplateSource) -> Vec<Span> {
         let own = match &source.syntax {
             TemplateSyntax::Function(syntax) => syntax.init.constraint.as_deref(),
@@ -125,14 +158,8 @@ impl Sema<'_> {
         };
         let mut demands = Vec::new();
         self.at(source.header.place, |sema| {
-            for parameter in source.header.parameters.iter() {
-                if let ast::TemplateParameterKind::Type {
-                    concept: Some(concept),
-                    ..
-                } = &parameter.kind
-                {
-                    demands.extend(sema.demands_of_concept(concept).into_iter().flatten());
-                }
+            for concept in source.header.parameters.iter().filter_map(concept_of) {
+                demands.extend(sema.demands_of_concept(concept).into_iter().flatten());
             }
             let mut conjuncts: Vec<&ast::Expr> = source
                 .header

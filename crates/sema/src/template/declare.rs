@@ -319,7 +319,18 @@ impl Sema<'_> {
         let is_friend = syntax.specifiers.modifiers.is_friend;
         let template =
             self.function_template(name, self.home_parent(is_friend), &header, &syntax)?;
-        let id = match self.previous_function_template(&template, &syntax) {
+        let source = TemplateSource {
+            header,
+            syntax: TemplateSyntax::Function(syntax.clone()),
+        };
+        let previous = self
+            .alike_function_templates(&template, &syntax)
+            .into_iter()
+            .find(|&id| {
+                let first = self.templates[id].declarations[0].clone();
+                self.recorded_constraints(&first) == self.recorded_constraints(&source)
+            });
+        let id = match previous {
             Some(previous) => previous,
             None if written.is_qualified()
                 && let Some(only) = self.only_undefined_template(&template) =>
@@ -341,15 +352,7 @@ impl Sema<'_> {
             }
         };
         self.publish(name, Entity::Template(id), is_friend);
-        let is_definition = syntax.has_body();
-        self.add_template_source(
-            id,
-            TemplateSource {
-                header,
-                syntax: TemplateSyntax::Function(syntax),
-            },
-            is_definition,
-        );
+        self.add_template_source(id, source, syntax.has_body());
         Ok(Some(id))
     }
 
@@ -408,21 +411,18 @@ impl Sema<'_> {
         undefined.next().filter(|_| undefined.next().is_none())
     }
 
-    fn previous_function_template(
-        &self,
-        new: &Template,
-        syntax: &FunctionSyntax,
-    ) -> Option<TemplateId> {
+    /// The templates that `new` may be repeating, constraints aside.
+    fn alike_function_templates(&self, new: &Template, syntax: &FunctionSyntax) -> Vec<TemplateId> {
         let shape = |parameter: &TemplateParameter| (parameter.kind, parameter.is_pack);
         let scope = self.home_scope(syntax.specifiers.modifiers.is_friend);
         self.declared_in(scope, new.name)
             .iter()
-            .find_map(|declared| {
+            .filter_map(|declared| {
                 let Entity::Template(id) = declared.entity else {
                     return None;
                 };
                 let old = &self.program[id];
-                // Constraints and unknown types are not compared, so a second body is an overload.
+                // Unknown types are not compared, so a second body is an overload.
                 let is_overload = syntax.has_body() && self.templates[id].definition.is_some();
                 let is_ours =
                     old.parent == new.parent && (declared.time == 0) == self.cx.place.is_library;
@@ -434,5 +434,6 @@ impl Sema<'_> {
                         .eq(new.parameters.iter().map(shape));
                 (is_ours && is_same && !is_overload).then_some(id)
             })
+            .collect()
     }
 }

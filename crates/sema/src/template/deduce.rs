@@ -142,7 +142,12 @@ impl Sema<'_> {
             template,
             explicit,
             signature,
-            deduction: Deduction::new(self.program[template].parameters.clone()),
+            deduction: Deduction {
+                class_parameters: self.templates[template].declarations[0]
+                    .header
+                    .class_parameters,
+                ..Deduction::new(self.program[template].parameters.clone())
+            },
         })
     }
 
@@ -258,10 +263,12 @@ impl Sema<'_> {
         }
         let is_forwarding = matches!(self.types().kind(parameter), TypeKind::RvalueReference(_))
             && pattern == pattern.unqualified()
-            && matches!(
-                self.types().kind(pattern),
-                TypeKind::Dependent(DependentType::Parameter(_) | DependentType::Auto)
-            );
+            && match *self.types().kind(pattern) {
+                TypeKind::Dependent(DependentType::Parameter(index)) => {
+                    index as usize >= deduction.class_parameters
+                }
+                _ => pattern == Type::AUTO,
+            };
         let actual = if is_forwarding && value.is_lvalue() && value.ty != Type::UNKNOWN {
             self.types_mut().lvalue_reference_to(value.ty)
         } else {

@@ -94,6 +94,7 @@ impl Sema<'_> {
                         .cloned()
                         .collect(),
                     typedefs: Some(typedefs.as_slice().into()),
+                    class_parameters: header.parameters.len(),
                     ..header.clone()
                 };
                 guides.extend(self.new_guide(

@@ -18,6 +18,8 @@ pub(super) struct Deduction {
     pub looks_into_unknown: bool,
     /// `auto` stands for the first parameter.
     pub is_for_auto: bool,
+    /// How many of the parameters are a class's, so that `T&&` is no forwarding reference.
+    pub class_parameters: usize,
 }
 
 /// How closely a type must fit.
@@ -37,6 +39,7 @@ impl Deduction {
             unknowns_met: 0,
             looks_into_unknown: false,
             is_for_auto: false,
+            class_parameters: 0,
         }
     }
 

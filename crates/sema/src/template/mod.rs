@@ -54,6 +54,8 @@ pub(crate) struct Header {
     pub place: Place,
     /// For a deduction guide that is made from a constructor: the typedefs of its class.
     typedefs: Option<Rc<[(Symbol, ast::TypeName)]>>,
+    /// For such a guide: how many of the parameters are those of its class.
+    class_parameters: usize,
 }
 
 impl Header {
@@ -63,6 +65,7 @@ impl Header {
             constraint: None,
             place,
             typedefs: None,
+            class_parameters: 0,
         }
     }
 }

@@ -18,7 +18,7 @@ impl Sema<'_> {
         Ok((self.uses.dependent != before).then(|| Rc::new(recorded)))
     }
 
-    fn record(&mut self, written: &ast::Expr) -> Checked<DependentExpr> {
+    pub(super) fn record(&mut self, written: &ast::Expr) -> Checked<DependentExpr> {
         self.nested(written.span, |sema| sema.record_kind(written))
     }
 
@@ -221,7 +221,7 @@ impl Sema<'_> {
         }
     }
 
-    fn record_name(&mut self, written: &ast::Name) -> Checked<DependentExpr> {
+    pub(super) fn record_name(&mut self, written: &ast::Name) -> Checked<DependentExpr> {
         let (qualifier, name) = (
             self.qualifier_of(written)?,
             self.lookup_name(&written.last)?,

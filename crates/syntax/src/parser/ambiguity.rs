@@ -137,11 +137,17 @@ impl Parser<'_> {
                 true
             }
             TokenKind::ColonColon => true,
-            TokenKind::Identifier | TokenKind::LeftParen | TokenKind::Star | TokenKind::Amp => {
-                let is_qualified =
-                    self.kind_at(self.position.wrapping_sub(2)) == TokenKind::ColonColon;
+            next @ (TokenKind::Identifier
+            | TokenKind::LeftParen
+            | TokenKind::Star
+            | TokenKind::Amp) => {
+                // A member template has to be called, so `box.min < x && box.max > x` compares.
+                let before = self.kind_at(self.position.wrapping_sub(2));
+                let is_member = matches!(before, TokenKind::Dot | TokenKind::Arrow);
+                let fits_template = !is_member || next == TokenKind::LeftParen;
+                let is_qualified = before == TokenKind::ColonColon;
                 let starts_statement = self.position == self.range.start as usize + 1;
-                !may_compare || is_qualified || starts_statement || is_template()
+                !may_compare || is_qualified || starts_statement || (fits_template && is_template())
             }
             _ => false,
         }

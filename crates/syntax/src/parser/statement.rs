@@ -14,7 +14,7 @@ use crate::ast::{
 impl Parser<'_> {
     pub(crate) fn statement(&mut self) -> Parsed<Stmt> {
         let is_whole_range = self.range.is_one_statement;
-        let mut unroll = None;
+        let (mut unroll, mut attributes) = (None, Vec::new());
         loop {
             if self.eat(TokenKind::PragmaUnroll) {
                 let has_count = !self.at(TokenKind::PragmaEnd);
@@ -25,13 +25,16 @@ impl Parser<'_> {
                 });
                 self.position = self.past_pragma(self.position);
             } else if self.at_standard_attribute() {
-                self.skip_brackets()?;
+                match self.attempt(Self::attributes) {
+                    Ok(known) => attributes.extend(known),
+                    Err(_) => _ = self.skip_brackets()?,
+                }
             } else if !self.eat_keyword(Keyword::Extension) {
                 break;
             }
         }
         let start = self.position;
-        let kind = match self.kind() {
+        let mut kind = match self.kind() {
             TokenKind::Keyword(keyword) => {
                 self.keyword_statement(keyword, unroll, is_whole_range)?
             }
@@ -45,6 +48,11 @@ impl Parser<'_> {
             }
             _ => self.simple_statement()?.kind,
         };
+        if let StmtKind::Declaration(declaration) = &mut kind
+            && let DeclKind::Simple { specifiers, .. } = &mut declaration.kind
+        {
+            specifiers.attributes.append(&mut attributes);
+        }
         Ok(Stmt {
             kind,
             span: self.span_from(start),
