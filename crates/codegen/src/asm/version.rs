@@ -44,25 +44,50 @@ impl Versions {
 }
 
 pub fn versions(text: &str) -> Versions {
-    let code = text
-        .lines()
-        .map(|line| line.split("//").next().unwrap_or(line));
-    let statements = code.flat_map(|line| line.split([';', '{', '}']));
-    Versions::of_all(statements.map(statement_versions))
+    let code = without_comments(text);
+    Versions::of_all(code.split([';', '{', '}']).map(statement_versions))
+}
+
+fn without_comments(mut text: &str) -> String {
+    let mut code = String::new();
+    while let Some((before, after)) = text.split_once('/') {
+        code.extend([before, " "]);
+        text = match after.split_at_checked(1) {
+            Some(("/", comment)) => comment.split_once('\n').map_or("", |it| it.1),
+            Some(("*", comment)) => comment.split_once("*/").map_or("", |it| it.1),
+            _ => after,
+        };
+    }
+    code + text
 }
 
 fn statement_versions(statement: &str) -> Versions {
     let registers = statement.split('%').skip(1).map(register_version);
-    let mut tokens =
-        statement.split(|character: char| character.is_whitespace() || character == '$');
-    // Guards and labels come before the mnemonic; a line of operands alone has none.
-    let first =
-        tokens.find(|token| !token.is_empty() && !token.starts_with('@') && !token.ends_with(':'));
     let wide = statement.contains(".b128").then_some(PtxVersion(8, 3));
-    let own = first
-        .filter(|token| is_mnemonic(token))
-        .map(mnemonic_versions);
+    let own = mnemonic_of(statement).map(|it| mnemonic_versions(&it));
     Versions::of_all(registers.chain(wide).map(Versions::exactly).chain(own))
+}
+
+/// The opcode with its modifiers, which may stand apart. Guards and labels come before it.
+fn mnemonic_of(statement: &str) -> Option<String> {
+    let mut tokens = statement
+        .split(|it: char| it.is_whitespace() || it == '$')
+        .filter(|token| !token.is_empty())
+        .peekable();
+    while let Some(token) = tokens.next() {
+        let label = token.split('.').next()?.rfind(':').map_or(0, |end| end + 1);
+        let mut mnemonic = token[label..].to_owned();
+        if mnemonic.starts_with('.') {
+            continue;
+        }
+        mnemonic.extend(std::iter::from_fn(|| {
+            tokens.next_if(|it| it.starts_with('.'))
+        }));
+        if is_mnemonic(&mnemonic) {
+            return Some(mnemonic);
+        }
+    }
+    None
 }
 
 /// A lone word such as `lo`, inside braces, is a register; the mnemonics without a dot are all old.
@@ -275,6 +300,11 @@ mod tests {
                 "mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {$0, $1}, {$2};",
                 PtxVersion(6, 5),
             ),
+            (
+                "/* mma.sp; */ Top:@ !p tanh.approx.f32 $0, $1;",
+                PtxVersion(7, 0),
+            ),
+            ("Top:ld.global\n .L2::128B .u32 $0, [$1];", PtxVersion(7, 4)),
             ("tcgen05.fence::before_thread_sync;", PtxVersion::NEWEST),
         ] {
             assert_eq!(versions(text).enough, version, "{text}");

@@ -348,3 +348,113 @@ fn a_default_initialiser_in_an_anonymous_member_is_constant() {
         &["Chain().d == 8", "Chain{20}.d == 42"],
     );
 }
+
+#[test]
+fn renaming_parameters_does_not_change_a_constraint() {
+    check_in(
+        Standard::Cpp20,
+        "template <class T> requires requires(T a, int i) { a + i; } constexpr int sum(T);
+         template <class U> requires requires(U b, int j) { b + j; } constexpr int sum(U) { return 1; }
+         template <class T> constexpr int wide(T x) requires(sizeof(x) > 1);
+         template <class U> constexpr int wide(U y) requires(sizeof(y) == 1) { return 2; }
+         template <class U> constexpr int wide(U y) requires(sizeof(y) > 1) { return 3; }
+         template <class T> requires(__is_same(T, int)) constexpr int same(T);
+         template <class U> requires(__is_same(U, int)) constexpr int same(U) { return 4; }
+         template <class X> struct Box {
+             template <class T> requires requires(T a, X x) { a * x; } static constexpr int of(T);
+             template <class T> requires requires(T a) { *a; } static constexpr int of(T);
+         };
+         template <class Y> template <class U> requires requires(U b) { *b; }
+         constexpr int Box<Y>::of(U) { return 5; }
+         template <class Y> template <class U> requires requires(U b, Y y) { b * y; }
+         constexpr int Box<Y>::of(U) { return 6; }",
+        &[
+            "sum(1) == 1",
+            "wide('a') == 2",
+            "wide(1) == 3",
+            "same(1) == 4",
+            "Box<int>::of(\"\") == 5",
+            "Box<int>::of(1) == 6",
+        ],
+    );
+}
+
+#[test]
+fn members_that_differ_in_their_constraints_are_different_functions() {
+    check_in(
+        Standard::Cpp20,
+        "template <class T> struct Box {
+             int value = 1;
+             Box() = default;
+             Box(const Box&) requires(sizeof(T) == 1) = default;
+             constexpr Box(const Box&) : value(5) {}
+             static constexpr int size() requires(sizeof(T) == 1);
+             static constexpr int size() requires(sizeof(T) == 4);
+         };
+         template <class U> constexpr int Box<U>::size() requires(sizeof(U) == 4) { return 4; }
+         template <class U> constexpr int Box<U>::size() requires(sizeof(U) == 1) { return 1; }
+         template <class T> constexpr int copied() { Box<T> a; Box<T> b(a); return b.value; }
+         template <class T> struct Guard {
+             ~Guard() requires(sizeof(T) == 1) = default;
+             __device__ ~Guard() {}
+         };",
+        &[
+            "copied<char>() == 1",
+            "copied<int>() == 5",
+            "Box<char>::size() == 1",
+            "Box<int>::size() == 4",
+            "std::is_trivially_destructible_v<Guard<char>>",
+            "!std::is_trivially_destructible_v<Guard<int>>",
+        ],
+    );
+}
+
+#[test]
+fn a_requirement_can_demand_noexcept() {
+    check_in(
+        Standard::Cpp20,
+        "void take(int); void take(float) noexcept;
+         template <class T> concept Safe = requires(T value) { { take(value) } noexcept; };",
+        &["Safe<float>", "!Safe<int>"],
+    );
+}
+
+#[test]
+fn a_number_goes_to_the_literal_operator_of_its_own_kind() {
+    check_in(
+        Standard::Cpp20,
+        "constexpr int operator\"\"_raw(const char* text) { return text[0]; }
+         constexpr int operator\"\"_both(const char* text) { return text[0]; }
+         constexpr int operator\"\"_both(unsigned long long) { return 9; }",
+        &["0_raw == '0'", "0_both == 9", "1.5_both == '1'"],
+    );
+}
+
+#[test]
+fn traits_look_at_every_part_of_a_class() {
+    check_in(
+        Standard::Cpp20,
+        "struct Assigned { Assigned& operator=(const Assigned&); };
+         struct Holder { Assigned part; };
+         struct Moved { Moved(Moved&&) = default; Moved(const Moved&) = delete; };
+         union Union { int x; };
+         struct Empty {};
+         struct Shared : virtual Empty {};",
+        &[
+            "!__is_trivially_copyable(Holder)",
+            "__is_trivially_copyable(Moved)",
+            "!__is_base_of(Union, Union)",
+            "!__is_standard_layout(Shared)",
+        ],
+    );
+}
+
+#[test]
+fn only_the_namespace_after_inline_is_inline() {
+    check_in(
+        Standard::Cpp20,
+        "namespace outer::inline inner { constexpr int pick(int) { return 1; } }
+         constexpr int pick(long) { return 2; }",
+        &["pick(0) == 2", "outer::pick(0) == 1"],
+    );
+}

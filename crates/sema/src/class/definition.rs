@@ -8,7 +8,7 @@ use warpcc_preprocess::TokenKind;
 use warpcc_source::Keyword;
 
 use super::ClassState;
-use crate::declare::Attributes;
+use crate::declare::{Attributes, says_packed};
 use crate::host::FOREIGN_NAMESPACES;
 use crate::prelude::*;
 
@@ -28,11 +28,7 @@ impl Sema<'_> {
         };
         self.program[class].is_union = written.key == ast::ClassKey::Union;
         self.program[class].is_final = written.is_final;
-        let is_packed = written
-            .attributes
-            .iter()
-            .any(|it| matches!(it.kind, ast::AttributeKind::Packed));
-        self.program[class].packing = if is_packed {
+        self.program[class].packing = if says_packed(&written.attributes) {
             Some(1)
         } else {
             self.packing_at(&members)

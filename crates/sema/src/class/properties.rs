@@ -11,14 +11,8 @@ impl Sema<'_> {
             .iter()
             .map(|base| base.class)
             .collect();
-        let is_virtual_destructor =
-            |function: &FunctionId| self.program[*function].name == Name::Destructor;
-        let inherits_virtual_destructor = bases.iter().any(|&base| {
-            self.program[base]
-                .virtual_functions
-                .iter()
-                .any(is_virtual_destructor)
-        });
+        let inherits_virtual_destructor =
+            bases.iter().any(|&base| self.has_virtual_destructor(base));
         if inherits_virtual_destructor && !self.classes[class].provisions.is_declared(Destructor) {
             self.declare_implicitly(class, Destructor);
         }
@@ -54,7 +48,31 @@ impl Sema<'_> {
             .collect();
         self.classes[class].pure_functions = pure_functions;
         self.program[class].properties = self.compute_properties(class, &bases);
+        self.classes[class].provisions.has_code_to_copy = self.has_code_to_copy(class);
         self.program[class].is_complete = true;
+    }
+
+    pub(crate) fn has_virtual_destructor(&self, class: ClassId) -> bool {
+        (self.program[class].virtual_functions.iter())
+            .any(|&function| self.program[function].name == Name::Destructor)
+    }
+
+    fn has_code_to_copy(&self, class: ClassId) -> bool {
+        let info = &self.classes[class];
+        [
+            CopyConstructor,
+            MoveConstructor,
+            CopyAssignment,
+            MoveAssignment,
+        ]
+        .into_iter()
+        .any(|member| info.provisions.is_provided(member))
+            || self.program[class].properties.is_polymorphic
+            || info.has_unread_base
+            || !info.virtual_bases.is_empty()
+            || self
+                .part_classes(class)
+                .any(|part| self.classes[part].provisions.has_code_to_copy)
     }
 
     /// The classes of the direct bases and of the fields.
@@ -94,10 +112,6 @@ impl Sema<'_> {
             && !has_table
             && !info.provisions.has_provided_constructor
             && info.inherits_constructors_of.is_empty();
-        let has_virtual_destructor = class
-            .virtual_functions
-            .iter()
-            .any(|&function| self.program[function].name == Name::Destructor);
         let has_default_constructor =
             !info.provisions.has_constructor || info.provisions.is_declared(DefaultConstructor);
         ClassProperties {
@@ -133,7 +147,7 @@ impl Sema<'_> {
                 && fields().all(|field| !field.ty.is_const())
                 && all_parts(|part| part.has_trivial_assignment),
             has_trivial_destructor: is_trivial(Destructor)
-                && !has_virtual_destructor
+                && !self.has_virtual_destructor(id)
                 && (class.is_union || all_parts(|part| part.has_trivial_destructor)),
         }
     }
@@ -161,13 +175,7 @@ impl Sema<'_> {
         let Some(class) = self.types().class(ty) else {
             return self.types().is_scalar(ty);
         };
-        let (properties, provisions) = (
-            self.program[class].properties,
-            &self.classes[class].provisions,
-        );
-        properties.has_trivial_copy_constructor
-            && properties.has_trivial_destructor
-            && !provisions.is_provided(CopyAssignment)
-            && !provisions.is_provided(MoveAssignment)
+        self.program[class].properties.has_trivial_destructor
+            && !self.classes[class].provisions.has_code_to_copy
     }
 }

@@ -3,6 +3,7 @@
 //! They are declared when first looked up, and written when first used. One that cannot be
 //! written is thereby deleted. For plain structs neither ever happens.
 
+use crate::convert::Request;
 use crate::prelude::*;
 use SpecialMember::*;
 
@@ -40,15 +41,27 @@ enum Provision {
     Provided,
 }
 
+/// Among declarations of one special member that differ in `requires`, the greatest counts.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Constraint {
+    #[default]
+    Unmet,
+    Absent,
+    Met,
+}
+
 /// Which special members a class declares, and how.
 #[derive(Clone, Default)]
 pub(super) struct Provisions {
     members: [Provision; 6],
+    constraints: [Constraint; 6],
     pub has_constructor: bool,
     /// It has a constructor that is neither defaulted nor deleted.
     pub has_provided_constructor: bool,
     /// It, or a part of it, declares a move, which may delete its implicit copies.
     pub has_move: bool,
+    /// It, or a part of it, provides a copy or a move or has a virtual table.
+    pub has_code_to_copy: bool,
     /// It has a constructor or assignment template, which may be a better way to copy it.
     has_template: bool,
     /// For the copy constructor and the copy assignment: whether one is declared for a `const` source.
@@ -142,9 +155,15 @@ impl Sema<'_> {
                 takes_const[usize::from(member == CopyAssignment)] |=
                     source.is_none_or(Type::is_const);
             }
-            let slot = &mut self.classes[class].provisions.members[member as usize];
-            if *slot != Provision::Provided {
-                *slot = provision;
+            let (constraint, provision) = match self.is_constrained(function) {
+                false => (Constraint::Absent, provision),
+                true if self.meets_own_constraint(function) => (Constraint::Met, provision),
+                true => (Constraint::Unmet, Provision::Deleted),
+            };
+            let (all, index) = (&mut self.classes[class].provisions, member as usize);
+            let best = all.constraints[index];
+            if constraint > best || (constraint == best && !all.is_provided(member)) {
+                (all.members[index], all.constraints[index]) = (provision, constraint);
             }
         }
     }
@@ -321,9 +340,12 @@ impl Sema<'_> {
         };
         self.require_complete(ty, span)?;
         let found = self.lookup_member(class, Name::Destructor, Want::Anything, span)?;
-        let Entity::Function(destructor) = self.select(&found, None, Name::Destructor, span)?
-        else {
-            return Ok(None);
+        let destructor = match self.select(&found, None, Name::Destructor, span)? {
+            _ if found.entities.len() > 1 => {
+                self.resolve_overloads(&found.entities, &Request::new(Name::Destructor, &[], span))?
+            }
+            Entity::Function(only) => only,
+            _ => return Ok(None),
         };
         self.use_function(destructor, span)?;
         Ok(self

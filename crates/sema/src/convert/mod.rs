@@ -335,6 +335,37 @@ impl Sema<'_> {
             ExprKind::Convert(conversion, inner) if is_bound && inner.is_glvalue() => {
                 ExprKind::Convert(*conversion, bound(inner))
             }
+            ExprKind::MemberAt { object, pointer } if is_bound => ExprKind::MemberAt {
+                object: bound(object),
+                pointer: pointer.clone(),
+            },
+            // Only an element of a temporary array is an xvalue.
+            ExprKind::Deref(address)
+                if is_bound
+                    && !expr.is_lvalue()
+                    && let ExprKind::PointerAdd {
+                        pointer,
+                        index,
+                        subtract,
+                    } = &*address.kind
+                    && let ExprKind::Convert(Conversion::ArrayToPointer, _) = *pointer.kind =>
+            {
+                let kind = ExprKind::PointerAdd {
+                    pointer: bound(pointer),
+                    index: index.clone(),
+                    subtract: *subtract,
+                };
+                ExprKind::Deref(Expr::prvalue(kind, address.ty, address.span))
+            }
+            ExprKind::Conditional {
+                condition,
+                then,
+                otherwise,
+            } if is_bound => ExprKind::Conditional {
+                condition: condition.clone(),
+                then: bound(then),
+                otherwise: bound(otherwise),
+            },
             ExprKind::Comma(first, second) if is_bound => {
                 ExprKind::Comma(first.clone(), bound(second))
             }

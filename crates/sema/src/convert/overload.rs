@@ -190,7 +190,7 @@ impl Sema<'_> {
     }
 
     /// A member of a class template may have a `requires` clause without being a template.
-    fn meets_own_constraint(&mut self, function: FunctionId) -> bool {
+    pub(crate) fn meets_own_constraint(&mut self, function: FunctionId) -> bool {
         let source = self.functions[function]
             .declarations
             .first()
@@ -198,12 +198,7 @@ impl Sema<'_> {
             .cloned();
         source.is_none_or(|source| {
             self.at(source.place, |sema| {
-                source
-                    .syntax
-                    .init
-                    .constraint
-                    .iter()
-                    .all(|it| sema.holds(it))
+                sema.trailing_constraint_holds(&source.syntax)
             })
         })
     }

@@ -34,6 +34,13 @@ pub(crate) fn attributes_of<'a>(
     specifiers.attributes.iter().chain(&declarator.attributes)
 }
 
+/// Whether the attributes of a class or an enumeration include `packed`.
+pub(crate) fn says_packed(attributes: &[ast::Attribute]) -> bool {
+    attributes
+        .iter()
+        .any(|it| matches!(it.kind, AttributeKind::Packed))
+}
+
 impl Attributes {
     pub fn of(specifiers: &ast::Specifiers, declarator: &ast::Declarator) -> Self {
         let mut all = Self {
@@ -175,6 +182,7 @@ impl Sema<'_> {
     /// else to each object that is declared with it.
     pub(super) fn align_typedef(
         &mut self,
+        name: Symbol,
         ty: Type,
         specifiers: &ast::Specifiers,
         declarator: &ast::Declarator,
@@ -188,8 +196,7 @@ impl Sema<'_> {
                 *requested = (*requested).max(Some(alignment));
             }
             _ if self.checked_align_of(ty, declarator.span)? <= alignment => {
-                self.typedef_alignments
-                    .insert((super::identifier_of(declarator)?.symbol, ty), alignment);
+                self.typedef_alignments.insert((name, ty), alignment);
             }
             _ => {
                 return unsupported(

@@ -21,6 +21,11 @@ impl Sema<'_> {
         if self.cx.function.is_none() {
             return unsupported(span, "a structured binding outside a function");
         }
+        if (specifiers.modifiers.is_static || specifiers.modifiers.is_thread_local)
+            && !self.cx.is_host
+        {
+            return unsupported(span, "a structured binding with static storage");
+        }
         let base = self.resolve_specifiers(specifiers)?;
         let declared = self.apply_declarator(base, declarator)?;
         let whole = self.new_local(None, declared, span);

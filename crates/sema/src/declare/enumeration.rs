@@ -1,6 +1,6 @@
 //! Enumerations, and the integer type under each.
 
-use super::{Discriminated, last_identifier};
+use super::{Discriminated, last_identifier, says_packed};
 use crate::prelude::*;
 
 impl Sema<'_> {
@@ -19,11 +19,7 @@ impl Sema<'_> {
         self.in_scope(scope, |sema| {
             let id = sema.declare_enum(written)?;
             if let Some(enumerators) = &written.enumerators {
-                let is_packed = written
-                    .attributes
-                    .iter()
-                    .any(|it| matches!(it.kind, ast::AttributeKind::Packed));
-                sema.define_enumerators(id, enumerators, is_packed)?;
+                sema.define_enumerators(id, enumerators, says_packed(&written.attributes))?;
             }
             Ok(sema.program[id].ty)
         })

@@ -179,18 +179,19 @@ impl Sema<'_> {
     ) -> Option<FunctionId> {
         let is_friend = syntax.specifiers.modifiers.is_friend;
         let parent = self.home_parent(is_friend);
-        self.declared_in(self.home_scope(is_friend), name)
+        let is_new_member = self.cx.access.is_some() && !is_friend;
+        let alike: SmallVec<[FunctionId; 1]> = self
+            .declared_in(self.home_scope(is_friend), name)
             .iter()
-            .find_map(|declared| {
+            .filter_map(|declared| {
                 let Entity::Function(old) = declared.entity else {
                     return None;
                 };
-                // Unknown types and constraints are not compared, so with either a second body is taken as an overload.
-                let may_differ = self.types().is_unknown(ty)
-                    || syntax.init.constraint.is_some()
-                    || self.is_constrained(old);
-                let is_overload =
-                    may_differ && syntax.has_body() && self.functions[old].definition.is_some();
+                let is_constrained = syntax.init.constraint.is_some() || self.is_constrained(old);
+                // Unknown types cannot be compared, so a second body is taken as an overload.
+                let is_second_body = syntax.has_body() && self.functions[old].definition.is_some();
+                let is_overload = (is_constrained && (is_new_member || is_second_body))
+                    || (is_second_body && self.types().is_unknown(ty));
                 let is_ours = self.program[old].parent == parent
                     && self.program[old].is_library == self.cx.place.is_library;
                 let is_same = match name {
@@ -199,6 +200,20 @@ impl Sema<'_> {
                 };
                 (is_ours && is_same && !is_overload).then_some(old)
             })
+            .collect();
+        let same = alike
+            .iter()
+            .find(|&&old| alike.len() > 1 && self.has_same_constraint(old, syntax));
+        same.or(alike.first()).copied()
+    }
+
+    fn has_same_constraint(&mut self, old: FunctionId, syntax: &FunctionSyntax) -> bool {
+        let Some(first) = self.functions[old].declarations.first().cloned() else {
+            return false;
+        };
+        self.at(first.place, |sema| {
+            sema.record_trailing_constraint(&first.syntax)
+        }) == self.record_trailing_constraint(syntax)
     }
 
     /// Whether `function` has a `requires` clause after its parameters.

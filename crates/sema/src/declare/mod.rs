@@ -19,9 +19,10 @@ use warpcc_preprocess::TokenKind;
 use warpcc_source::{FileOrigin, Keyword};
 use warpcc_syntax::Malformed;
 
-pub(crate) use attributes::Attributes;
+pub(crate) use attributes::{Attributes, says_packed};
 pub(crate) use function::{FunctionInfo, FunctionSource, FunctionSyntax, Progress};
 pub(crate) use namespace::Discriminated;
+pub(crate) use types::symbolic_parameter;
 pub(crate) use variable::VariableInfo;
 
 use crate::names::Failure;
@@ -98,9 +99,9 @@ impl Sema<'_> {
             }
             DeclKind::Empty | DeclKind::Asm(_) => {}
             DeclKind::Access(access) => self.cx.access = Some((*access).into()),
-            DeclKind::Alias { name, ty } => {
-                let ty = self.resolve_type(ty)?;
-                self.declare_typedef(*name, ty)?;
+            DeclKind::Alias { name, ty: written } => {
+                let ty = self.resolve_type(written)?;
+                self.declare_typedef(*name, ty, &written.specifiers, &written.declarator)?;
             }
             DeclKind::Using(names) => self.declare_using(names)?,
             DeclKind::UsingNamespace(name) => self.declare_using_namespace(name)?,
@@ -182,8 +183,7 @@ impl Sema<'_> {
             self.declare_function(FunctionSyntax::new(specifiers, init), base)?;
         } else if specifiers.modifiers.is_typedef {
             let ty = self.apply_declarator(base, declarator)?;
-            self.align_typedef(ty, specifiers, declarator)?;
-            self.declare_typedef(identifier_of(declarator)?, ty)?;
+            self.declare_typedef(identifier_of(declarator)?, ty, specifiers, declarator)?;
         } else if let Some(class) = self
             .declaring_class()
             .filter(|_| !specifiers.modifiers.is_static)
@@ -195,7 +195,14 @@ impl Sema<'_> {
         Ok(None)
     }
 
-    fn declare_typedef(&mut self, name: ast::Identifier, ty: Type) -> Checked<()> {
+    fn declare_typedef(
+        &mut self,
+        name: ast::Identifier,
+        ty: Type,
+        specifiers: &ast::Specifiers,
+        declarator: &ast::Declarator,
+    ) -> Checked<()> {
+        self.align_typedef(name.symbol, ty, specifiers, declarator)?;
         // `typedef struct {} Name;` names the struct for the linker.
         match *self.types().kind(ty) {
             TypeKind::Class(class) if !self.closures.contains_key(&class) => {

@@ -19,7 +19,8 @@ impl Sema<'_> {
         if path.is_empty() {
             namespace = self.open_namespace(namespace, None, is_inline);
         }
-        for name in path {
+        for (depth, name) in (1..).zip(path) {
+            let is_inline = is_inline && depth == path.len();
             self.load_library(namespace, Name::Identifier(name.symbol));
             namespace = self.open_namespace(namespace, Some(name.symbol), is_inline);
         }

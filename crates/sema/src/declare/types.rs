@@ -319,7 +319,7 @@ impl Sema<'_> {
     }
 
     /// The type of one parameter as its function's body sees it, or of each element of a pack.
-    fn parameter_types(&mut self, parameter: &ast::Parameter) -> Checked<Vec<Type>> {
+    pub(crate) fn parameter_types(&mut self, parameter: &ast::Parameter) -> Checked<Vec<Type>> {
         let resolve = |sema: &mut Self| {
             let base = sema.resolve_specifiers(&parameter.specifiers)?;
             let ty = sema.apply_declarator(base, &parameter.declarator)?;
@@ -381,19 +381,24 @@ impl Sema<'_> {
             .iter()
             .any(|&variable| self.types().is_dependent(self.program[variable].ty))
         {
-            let value = TemplateArgument::Dependent(Rc::new(DependentExpr::FunctionParameter(
-                position as u32,
-            )));
-            let pack = |value| {
-                TemplateArgument::Pack(Rc::new([TemplateArgument::Expansion(Rc::new(value))]))
-            };
-            Entity::Argument(if is_pack { pack(value) } else { value })
+            symbolic_parameter(position, is_pack)
         } else if is_pack {
             Entity::Variables(variables.into())
         } else {
             Entity::Variable(variables[0])
         }
     }
+}
+
+/// What the name of a function's parameter stands for in a pattern: just its position.
+pub(crate) fn symbolic_parameter(position: usize, is_pack: bool) -> Entity {
+    let value =
+        TemplateArgument::Dependent(Rc::new(DependentExpr::FunctionParameter(position as u32)));
+    Entity::Argument(if is_pack {
+        TemplateArgument::Pack(Rc::new([TemplateArgument::Expansion(Rc::new(value))]))
+    } else {
+        value
+    })
 }
 
 /// Whether the type of a parameter could name an earlier one, as in `decltype(a) b`.

@@ -90,31 +90,32 @@ impl Sema<'_> {
         let name = Name::LiteralOperator(self.session.names.intern(&written.suffix));
         let found = self.lookup(name, Want::Anything);
         self.select(&found, None, name, span)?;
-        let value = self.check_literal(literal, span)?;
-        let arguments = match literal {
-            Literal::Integer(_) => {
-                vec![self.convert_scalar(value, Type::UNSIGNED_LONG_LONG)?.into()]
-            }
-            Literal::Float(_) => vec![self.convert_scalar(value, Type::LONG_DOUBLE)?.into()],
-            Literal::String { units, .. } => vec![
-                value.into(),
-                self.size_constant(units.len() as u64, span).into(),
-            ],
-            _ => vec![value.into()],
-        };
-        let overloads = Overloads {
+        let mut overloads = Overloads {
             functions: found.entities,
             ..Overloads::named(name, span)
         };
-        match (
-            self.call_overloads(&overloads, &arguments, span),
-            &written.digits,
-        ) {
-            (Err(error), Some(digits)) => {
-                self.call_with_digits(overloads, digits).map_err(|_| error)
+        let mut arguments = Vec::new();
+        let value = self.check_literal(literal, span)?;
+        if let Some(digits) = &written.digits {
+            // A number goes as a value only to an operator that takes just the widest of its kind.
+            let ty = if value.ty.is_float() {
+                Type::LONG_DOUBLE
+            } else {
+                Type::UNSIGNED_LONG_LONG
+            };
+            let takes_value = |entity: &Entity| matches!(*entity, Entity::Function(it) if self.program.signature(it).parameters == [ty]);
+            if !overloads.functions.iter().any(takes_value) {
+                return self.call_with_digits(overloads, digits);
             }
-            (call, _) => call,
+            overloads.functions.retain(|it| takes_value(it));
+            arguments.push(self.convert_scalar(value, ty)?.into());
+        } else {
+            arguments.push(value.into());
         }
+        if let Literal::String { units, .. } = literal {
+            arguments.push(self.size_constant(units.len() as u64, span).into());
+        }
+        self.call_overloads(&overloads, &arguments, span)
     }
 
     /// Gives the text of a number to its operator: as a string, or as template arguments.

@@ -21,7 +21,7 @@ impl Sema<'_> {
         self.types_mut().with_noexcept(ty, is_noexcept)
     }
 
-    pub(super) fn is_noexcept(&mut self, expr: &Expr) -> Checked<bool> {
+    pub(crate) fn is_noexcept(&mut self, expr: &Expr) -> Checked<bool> {
         let mut callees = Vec::new();
         Ok(self.find_callees(Node::Expr(expr), &mut callees) && self.none_throws(callees)?)
     }

@@ -162,9 +162,12 @@ impl Sema<'_> {
         Ok(match (question, others) {
             (IsSame, &[other]) => subject == other,
             (IsBaseOf, &[derived]) => {
-                class.is_some()
-                    && (subject.unqualified() == derived.unqualified()
-                        || self.is_derived_from(derived, subject))
+                class.is_some_and(
+                    |class| match subject.unqualified() == derived.unqualified() {
+                        true => !self.is_union(class),
+                        false => self.is_derived_from(derived, subject),
+                    },
+                )
             }
             (IsConvertible, &[target]) if subject.is_void() || target.is_void() => {
                 subject.is_void() && target.is_void()
@@ -264,15 +267,12 @@ impl Sema<'_> {
             IsFinal => class.is_final,
             IsAbstract => class.properties.is_abstract,
             IsPolymorphic => class.properties.is_polymorphic,
-            HasVirtualDestructor => class
-                .virtual_functions
-                .iter()
-                .any(|&function| self.program[function].name == Name::Destructor),
+            HasVirtualDestructor => self.has_virtual_destructor(id),
             _ => fail!(span, "this type trait has the wrong number of arguments"),
         })
     }
 
-    /// No virtual functions, and all the data in one class with one access.
+    /// Nothing virtual, and all the data in one class with one access.
     fn is_standard_layout(&self, id: ClassId) -> bool {
         let class = &self.program[id];
         let fields = || class.fields.iter().map(|&field| &self.program[field]);
@@ -285,6 +285,7 @@ impl Sema<'_> {
         let parts = fields()
             .filter_map(|field| self.types().class(self.types().innermost_element(field.ty)));
         !class.properties.is_polymorphic
+            && self.virtual_bases(id).is_empty()
             && with_data <= 1
             && fields().all(|field| {
                 !self.types().is_reference(field.ty)

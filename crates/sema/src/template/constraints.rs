@@ -4,10 +4,11 @@ use std::cmp::Ordering;
 
 use super::{Header, TemplateSource, TemplateSyntax, WrittenArgument};
 use crate::context::Instantiated;
+use crate::declare::{FunctionSyntax, identifier_of};
 use crate::prelude::*;
 
 /// The `C` of `template <C T>`.
-fn concept_of(parameter: &ast::TemplateParameter) -> Option<&ast::Name> {
+pub(super) fn concept_of(parameter: &ast::TemplateParameter) -> Option<&ast::Name> {
     match &parameter.kind {
         ast::TemplateParameterKind::Type { concept, .. } => concept.as_ref(),
         _ => None,
@@ -15,19 +16,20 @@ fn concept_of(parameter: &ast::TemplateParameter) -> Option<&ast::Name> {
 }
 
 impl Sema<'_> {
-    /// Fails unless `arguments` meet the constraints of `header`, and the `trailing` one.
+    /// Fails unless `arguments` meet the constraints of `header`, and that of `function`.
     pub(super) fn require_constraints(
         &mut self,
         template: TemplateId,
         header: &Header,
         arguments: &[TemplateArgument],
-        trailing: Option<&ast::Expr>,
+        function: Option<&FunctionSyntax>,
         span: Span,
     ) -> Checked<()> {
         let concepts: Vec<_> = (header.parameters.iter().zip(arguments))
             .filter_map(|(parameter, argument)| Some((concept_of(parameter)?, argument)))
             .collect();
-        if concepts.is_empty() && header.constraint.is_none() && trailing.is_none() {
+        let function = function.filter(|it| it.init.constraint.is_some());
+        if concepts.is_empty() && header.constraint.is_none() && function.is_none() {
             return Ok(());
         }
         let place = self.bind(header, arguments);
@@ -43,21 +45,42 @@ impl Sema<'_> {
                     }
                 }
             }
-            match header
-                .constraint
-                .as_deref()
-                .into_iter()
-                .chain(trailing)
-                .find(|constraint| !sema.holds(constraint))
-            {
-                Some(_) => fail!(
+            let meets_all = header.constraint.iter().all(|it| sema.holds(it))
+                && function.is_none_or(|it| sema.trailing_constraint_holds(it));
+            if !meets_all {
+                fail!(
                     span,
                     "the constraints of `{}` are not met",
                     sema.show(sema.program[template].name)
-                ),
-                None => Ok(()),
+                );
             }
+            Ok(())
         })
+    }
+
+    /// Whether the `requires` after the parameters of `function` holds, if there is one.
+    pub(crate) fn trailing_constraint_holds(&mut self, function: &FunctionSyntax) -> bool {
+        let Some(constraint) = &function.init.constraint else {
+            return true;
+        };
+        self.in_new_block(|sema| {
+            // The constraint may be what guards the types of the parameters, so they wait if they can.
+            let needs_parameters = sema.names_a_parameter(constraint, function.parameters());
+            (!needs_parameters || sema.declare_parameters(function.parameters()).is_ok())
+                && sema.holds(constraint)
+        })
+    }
+
+    fn names_a_parameter(&self, constraint: &ast::Expr, parameters: &[ast::Parameter]) -> bool {
+        let text = self.session.sources.text_of(constraint.span);
+        let words = text.split(|it: char| !it.is_alphanumeric() && it != '_');
+        (parameters.iter())
+            .filter_map(|it| identifier_of(&it.declarator).ok())
+            .any(|name| {
+                words
+                    .clone()
+                    .any(|word| word == &self.session.names[name.symbol])
+            })
     }
 
     /// Whether `concept<subject, written arguments...>` holds.
@@ -117,37 +140,6 @@ impl Sema<'_> {
         let (first, second) = (self.demands(first), self.demands(second));
         let includes = |all: &[Span], some: &[Span]| some.iter().all(|demand| all.contains(demand));
         includes(&first, &second).cmp(&includes(&second, &first))
-    }
-
-    /// What two declarations of one function template agree on: the concept of each parameter, and
-    /// the leading and trailing `requires`. It is empty if there are none.
-    pub(super) fn recorded_constraints(
-        &mut self,
-        source: &TemplateSource,
-    ) -> Vec<Option<DependentExpr>> {
-        let TemplateSource {
-            header,
-            syntax: TemplateSyntax::Function(syntax),
-        } = source
-        else {
-            return Vec::new();
-        };
-        let concepts = header.parameters.iter().map(concept_of);
-        let clauses = [
-            header.constraint.as_deref(),
-            syntax.init.constraint.as_deref(),
-        ];
-        if concepts.clone().all(|it| it.is_none()) && clauses.iter().all(Option::is_none) {
-            return Vec::new();
-        }
-        let Ok((_, place)) = self.resolve_header(header) else {
-            return Vec::new();
-        };
-        self.at(place, |sema| {
-            let mut recorded: Vec<_> = concepts.map(|it| sema.record_name(it?).ok()).collect();
-            recorded.extend(clauses.map(|it| sema.record(it?).ok()));
-            recorded
-        })
     }
 
     fn demands(&mut self, source: &TemplateSource) -> Vec<Span> {
@@ -230,8 +222,15 @@ impl Sema<'_> {
 
     fn requirement_holds(&mut self, requirement: &ast::Requirement) -> Checked<bool> {
         match requirement {
-            ast::Requirement::Valid(written, concept) => {
-                let value = self.check_expr(written)?;
+            ast::Requirement::Valid {
+                expr,
+                is_noexcept,
+                concept,
+            } => {
+                let value = self.check_expr(expr)?;
+                if *is_noexcept && !self.is_noexcept(&value)? {
+                    return Ok(false);
+                }
                 let ty = self.type_with_category(&value);
                 concept.as_ref().map_or(Ok(true), |concept| {
                     self.models(concept, WrittenArgument::Type(ty))

@@ -188,13 +188,7 @@ impl Sema<'_> {
         else {
             unreachable!("a function template is declared by a function")
         };
-        self.require_constraints(
-            template,
-            &header,
-            &arguments,
-            syntax.init.constraint.as_deref(),
-            span,
-        )?;
+        self.require_constraints(template, &header, &arguments, Some(&syntax), span)?;
         let Template { name, parent, .. } = self.program[template];
         let place = self.bind(&header, &arguments);
         let function = self.instantiating(Instantiated::Part(template), span, place, |sema| {

@@ -9,6 +9,7 @@ mod arguments;
 mod constraints;
 mod declare;
 mod deduce;
+mod equivalence;
 mod guides;
 mod instantiate;
 mod matching;

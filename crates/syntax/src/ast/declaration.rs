@@ -40,6 +40,7 @@ pub enum DeclKind {
     /// `namespace a::b { body }`; the path of an unnamed one is empty.
     Namespace {
         path: Vec<Identifier>,
+        /// Whether the last of the path is inline.
         is_inline: bool,
         body: TokenRange,
     },

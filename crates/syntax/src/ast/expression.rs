@@ -338,8 +338,12 @@ pub struct Requires {
 
 #[derive(Clone, Debug)]
 pub enum Requirement {
-    /// `e;` or `{ e } -> concept;`
-    Valid(Expr, Option<Name>),
+    /// `expr;` or `{ expr } noexcept -> concept;`
+    Valid {
+        expr: Expr,
+        is_noexcept: bool,
+        concept: Option<Name>,
+    },
     /// `typename T::x;`
     Type(Name),
     /// `requires e;`

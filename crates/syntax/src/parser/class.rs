@@ -107,9 +107,7 @@ impl Parser<'_> {
             .map(Box::new);
         let mut enumerators = None;
         if self.at(TokenKind::LeftBrace) || name.is_none() {
-            if let Some(name) = name.as_ref().and_then(Name::as_identifier) {
-                self.declare(name, NameKind::Type);
-            }
+            self.declare_tag(name.as_ref());
             let list = |parser: &mut Self| parser.list(TokenKind::RightBrace, Self::enumerator);
             enumerators = Some(self.in_braces(list)?);
             self.trailing_type_attributes(&mut attributes)?;

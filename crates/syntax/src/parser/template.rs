@@ -177,13 +177,17 @@ impl Parser<'_> {
             Ok(Requirement::Holds(self.expression()?))
         } else if self.at(TokenKind::LeftBrace) {
             let expr = self.in_braces(Self::expression)?;
-            self.eat_keyword(Keyword::Noexcept);
-            Ok(Requirement::Valid(
+            Ok(Requirement::Valid {
                 expr,
-                self.after(TokenKind::Arrow, Self::declared_name)?,
-            ))
+                is_noexcept: self.eat_keyword(Keyword::Noexcept),
+                concept: self.after(TokenKind::Arrow, Self::declared_name)?,
+            })
         } else {
-            Ok(Requirement::Valid(self.expression()?, None))
+            Ok(Requirement::Valid {
+                expr: self.expression()?,
+                is_noexcept: false,
+                concept: None,
+            })
         }
     }
 }
