@@ -266,6 +266,8 @@ impl Combiner<'_> {
                 match func.view(input) {
                     (Op::Phi | Op::Select, _) if web.contains(&input) => {}
                     (Op::Phi | Op::Select, _) if web.len() < WEB_LIMIT => web.push(input),
+                    // These two cancel first, or phis that feed each other would trade types for ever.
+                    (Op::BITCAST, &[source]) if func.op(source) == Op::BITCAST => return None,
                     (op @ (Op::ZEXT | Op::BITCAST), &[source])
                         if conversion.is_none_or(|known| known == (op, func.ty(source))) =>
                     {
