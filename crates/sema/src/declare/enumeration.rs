@@ -18,6 +18,9 @@ impl Sema<'_> {
             })?;
         self.in_scope(scope, |sema| {
             let id = sema.declare_enum(written)?;
+            let alignment = sema.requested_alignment(written.attributes.iter())?;
+            let requested = &mut sema.program[id].requested_alignment;
+            *requested = alignment.max(*requested);
             if let Some(enumerators) = &written.enumerators {
                 sema.define_enumerators(id, enumerators, says_packed(&written.attributes))?;
             }
@@ -70,6 +73,7 @@ impl Sema<'_> {
             promoted: self.promoted_type(underlying),
             is_scoped: written.is_scoped,
             has_fixed_type: written.is_scoped || written.underlying.is_some(),
+            requested_alignment: None,
             discriminator: self.next_discriminator(parent, Discriminated::Type(name)),
         };
         if let Some(name) = name {

@@ -54,7 +54,9 @@ impl Sema<'_> {
         self.add_to_scope(outer, key, Entity::Namespace(namespace))
             .time = 0;
         if is_inline || name.is_none() {
-            self.scopes[outer].nominated.push((namespace, 0));
+            // These go before any using-directive: of two library names the first found wins,
+            // and `cuda::std::tuple` must not give way to `std::tuple`.
+            self.scopes[outer].nominated.insert(0, (namespace, 0));
         }
         namespace
     }

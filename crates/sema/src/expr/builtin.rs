@@ -27,7 +27,7 @@ impl Sema<'_> {
         }
         Some(match (short, operands) {
             ("printf", _) => self.call_printf(operands, span),
-            ("expect", [value, _]) => self.copy_initialize(Type::LONG, value),
+            ("expect", [value, expected]) => self.expect(value, expected),
             ("addressof", [Operand::Value(object)]) => {
                 self.builtin_unary(ast::UnaryOp::AddressOf, object.clone(), span)
             }
@@ -151,6 +151,16 @@ impl Sema<'_> {
             arguments.push(self.promote_variadic(value)?);
         }
         Ok(builtin(Builtin::Printf, arguments, Type::INT, span))
+    }
+
+    /// The hint is not used, but it is evaluated like any argument.
+    fn expect(&mut self, value: &Operand, expected: &Operand) -> Checked<Expr> {
+        let value = self.copy_initialize(Type::LONG, value)?;
+        let expected = self.copy_initialize(Type::LONG, expected)?;
+        if self.evaluate(expected.clone()).is_ok() {
+            return Ok(value);
+        }
+        self.comma(expected, value)
     }
 
     fn assume_aligned(&mut self, pointer: &Operand, alignment: Expr, span: Span) -> Checked<Expr> {

@@ -99,6 +99,9 @@ impl Program {
             TypeKind::Array { element, .. } => self.align_of(element),
             TypeKind::Class(class) => self.class_layout(class).alignment,
             TypeKind::MemberPointer { .. } => POINTER_SIZE,
+            TypeKind::Enum(id) => self
+                .size_of(ty)
+                .max(self[id].requested_alignment.unwrap_or(1)),
             _ => self.size_of(ty),
         }
     }

@@ -27,7 +27,23 @@ impl<'a> Mangler<'a> {
                 qualifier,
                 name,
                 ref arguments,
-            } => self.name_expression(qualifier, name, arguments.as_ref()),
+            } => {
+                // nvcc takes the address of a member template that is not called.
+                self.push(if self.is_member_template(expr) {
+                    "ad"
+                } else {
+                    ""
+                });
+                self.name_expression(qualifier, name, arguments.as_ref());
+            }
+            DependentExpr::Operator {
+                spelling: "&",
+                ref operands,
+            } if let [operand] = &operands[..]
+                && self.is_member_template(operand) =>
+            {
+                self.expression(operand)
+            }
             DependentExpr::Fold {
                 spelling,
                 starts_left,
@@ -52,17 +68,18 @@ impl<'a> Mangler<'a> {
                 ref arguments,
             } => {
                 self.push("cl");
-                self.expression(callee);
+                self.callee(callee);
                 self.expressions("", arguments, "E");
             }
             DependentExpr::Member {
                 ref object,
                 is_arrow,
                 name,
+                ref arguments,
             } => {
                 self.push(if is_arrow { "pt" } else { "dt" });
                 self.expression(object);
-                self.unresolved_name(name);
+                self.name_expression(None, name, arguments.as_ref());
             }
             DependentExpr::Cast {
                 form,
@@ -81,6 +98,28 @@ impl<'a> Mangler<'a> {
             }
             DependentExpr::Opaque(_) => self.push("10expression"),
         }
+    }
+
+    /// nvcc leaves the `T::` out of a call of `T::template f<N>`.
+    fn callee(&mut self, callee: &DependentExpr) {
+        match *callee {
+            DependentExpr::Name {
+                name,
+                ref arguments,
+                ..
+            } if self.is_member_template(callee) => {
+                self.name_expression(None, name, arguments.as_ref())
+            }
+            _ => self.expression(callee),
+        }
+    }
+
+    /// Whether `expr` is like `T::template f<N>`: a template-id in a dependent class.
+    fn is_member_template(&self, expr: &DependentExpr) -> bool {
+        matches!(
+            *expr,
+            DependentExpr::Name { qualifier: Some(Qualifier::Type(ty)), arguments: Some(_), .. } if self.program.types.is_dependent(ty)
+        )
     }
 
     fn expressions(&mut self, opening: &str, operands: &[DependentExpr], closing: &str) {

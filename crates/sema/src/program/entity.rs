@@ -135,6 +135,8 @@ pub struct Enum {
     pub promoted: Type,
     pub is_scoped: bool,
     pub has_fixed_type: bool,
+    /// What `alignas` asks for. It leaves the size as it is.
+    pub requested_alignment: Option<u64>,
     /// How many earlier unnamed types the parent has.
     pub discriminator: u32,
 }

@@ -164,6 +164,7 @@ pub enum DependentExpr {
         object: Rc<DependentExpr>,
         is_arrow: bool,
         name: Name,
+        arguments: Option<Arguments>,
     },
     /// `(left op ... op right)`, of which one side may be absent.
     Fold {

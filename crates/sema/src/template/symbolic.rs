@@ -76,16 +76,12 @@ impl Sema<'_> {
                 object,
                 is_arrow,
                 name,
-            } => {
-                if let Some(arguments) = &name.last.arguments {
-                    self.written_arguments(arguments)?;
-                }
-                Ok(DependentExpr::Member {
-                    object: Rc::new(self.record(object)?),
-                    is_arrow: *is_arrow,
-                    name: self.lookup_name(&name.last)?,
-                })
-            }
+            } => Ok(DependentExpr::Member {
+                object: Rc::new(self.record(object)?),
+                is_arrow: *is_arrow,
+                name: self.lookup_name(&name.last)?,
+                arguments: self.record_arguments(name)?,
+            }),
             Written::Cast(kind, ty, operand) => Ok(DependentExpr::Cast {
                 form: match kind {
                     ast::CastKind::Static => CastForm::Static,
@@ -256,20 +252,23 @@ impl Sema<'_> {
                 _ => {}
             }
         }
-        let arguments = match &written.last.arguments {
-            Some(arguments) => Some(
-                self.written_arguments(arguments)?
-                    .into_iter()
-                    .map(|it| self.unconverted(it))
-                    .collect::<Checked<_>>()?,
-            ),
-            None => None,
-        };
         Ok(DependentExpr::Name {
             qualifier,
             name,
-            arguments,
+            arguments: self.record_arguments(written)?,
         })
+    }
+
+    /// The template arguments at the end of `written`, if it has any.
+    fn record_arguments(&mut self, written: &ast::Name) -> Checked<Option<Arguments>> {
+        let Some(arguments) = &written.last.arguments else {
+            return Ok(None);
+        };
+        let arguments = self.written_arguments(arguments)?.into_iter();
+        arguments
+            .map(|it| self.unconverted(it))
+            .collect::<Checked<_>>()
+            .map(Some)
     }
 }
 
