@@ -55,7 +55,7 @@ def compile(
     flags: Sequence[str] = (),
 ) -> Compilation:
     """Compile CUDA text, or the file at a `Path`. `flags` are spelt as on the command line."""
-    arguments = [*common_flags(arch, defines, include_dirs), *flags]
+    arguments = [*_flags(arch, defines, include_dirs), *flags]
     arguments += [f"--instantiate={kernel}" for kernel in instantiate]
     arguments += ["--diagnostic-format=json", "-o", "-"]
     if isinstance(source, str):
@@ -70,13 +70,19 @@ def compile(
     return Compilation(finished.stdout, tuple(_ENTRY.findall(finished.stdout)), diagnostics)
 
 
-def common_flags(
+def _flags(
     arch: str, defines: Mapping[str, object] | None, include_dirs: Sequence[Source]
 ) -> list[str]:
-    # An unescaped comma would separate two macros.
-    macros = [f"-D{name}={body}".replace(",", "\\,") for name, body in (defines or {}).items()]
+    macros = [_definition(name, body) for name, body in (defines or {}).items()]
     folders = [f"-I{os.path.abspath(folder)}" for folder in include_dirs]
     return [f"-arch={arch}", *macros, *folders]
+
+
+def _definition(name: str, body: object) -> str:
+    # `#if` would read Python's `True` as zero.
+    text = str(body).lower() if isinstance(body, bool) else body
+    # An unescaped comma would separate two macros.
+    return f"-D{name}={text}".replace(",", "\\,")
 
 
 def _diagnostic(line: str) -> Diagnostic:

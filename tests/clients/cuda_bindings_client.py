@@ -24,7 +24,8 @@ def fetch(program, get_size, get):
 header, header_name = b"#define VALUE 0", b"value.cuh"
 program = checked(nvrtc.nvrtcCreateProgram(SOURCE, b"fill.cu", 1, [header], [header_name]))
 checked(nvrtc.nvrtcAddNameExpression(program, INSTANCE))
-checked(nvrtc.nvrtcCompileProgram(program, 1, [b"--gpu-architecture=sm_90"]))
+checked(nvrtc.nvrtcCompileProgram(program, 2, [b"--gpu-architecture=sm_90", b"-Xptxas=-v"]))
+assert b"registers" in fetch(program, nvrtc.nvrtcGetProgramLogSize, nvrtc.nvrtcGetProgramLog)
 print(checked(nvrtc.nvrtcGetLoweredName(program, INSTANCE)).decode())
 print(fetch(program, nvrtc.nvrtcGetPTXSize, nvrtc.nvrtcGetPTX).decode())
 assert fetch(program, nvrtc.nvrtcGetCUBINSize, nvrtc.nvrtcGetCUBIN).startswith(b"\x7fELF")

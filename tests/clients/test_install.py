@@ -16,6 +16,8 @@ source += "int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) y[i] += a *
 compiled = warpcc.compile(source, arch="sm_90", defines={"K": 1})
 assert compiled.kernels == ("_Z5saxpyifPKfPf",), compiled.kernels
 assert warpcc.compile(pathlib.Path("twice.cu")).kernels == ("_Z5twicePf",)
+switched = "#if ON && !OFF\\n__global__ void k() {}\\n#endif"
+assert warpcc.compile(switched, defines={"ON": True, "OFF": False}).kernels == ("_Z1kv",)
 
 x, y = np.arange(6, dtype=np.float32), np.ones((2, 3), dtype=np.float32)
 warpcc.run(source, "saxpy", 2, 4, [6, 2.0, x, y], defines={"K": 1})

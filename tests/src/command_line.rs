@@ -1,11 +1,9 @@
 //! The command line, as people and build tools use it.
 
-use crate::support::{Folder, Ran, assert_holds, trials};
+use crate::support::{Folder, Ran, SCALE, assert_holds, trials};
 use libtest_mimic::Trial;
 use std::fs::{self, File};
 use warpcc_toolkit::Tool;
-
-pub const SCALE: &str = "#ifndef BY\n#define BY 2\n#endif\n__global__ void scale(int* x) { x[threadIdx.x] *= BY + 1001; }\n";
 
 pub fn trials() -> Vec<Trial> {
     trials![
@@ -16,6 +14,7 @@ pub fn trials() -> Vec<Trial> {
         dc_beside_ptx_is_relocatable_code,
         only_the_user_asks_for_nounroll,
         writes_dependency_files,
+        the_earliest_stage_that_is_asked_for_wins,
         keeps_and_shows_the_phases,
         stands_in_for_nvcc,
         diagnostics_come_as_text_or_json,
@@ -127,12 +126,14 @@ fn only_the_user_asks_for_nounroll() {
 }
 
 fn macros_come_from_every_kind_of_flag() {
-    let folder = Folder::with(&[("k.cu", SCALE)]);
+    let folder = Folder::with(&[("k.cu", SCALE), ("headers/by.h", "#define BY 11")]);
     for (flags, expected) in [
         ("-DA=1,BY=4", "1005"),
         ("-D BY=ADD(2,3) -DADD(a,b)=a+b", "1006"),
         ("-DBY=4 -UBY", "1003"),
         ("-Xcompiler -DBY=9,-Wall", "1010"),
+        ("-Xcompiler -D,BY=8", "1009"),
+        ("-Xcompiler -Iheaders -include by.h", "1012"),
     ] {
         assert_holds(
             &folder.warpcc(&format!("{flags} k.cu -o -")).succeeds(),
@@ -166,6 +167,13 @@ fn writes_dependency_files() {
     );
 }
 
+fn the_earliest_stage_that_is_asked_for_wins() {
+    let folder = Folder::with(&[("k.cu", SCALE)]);
+    assert_eq!(folder.warpcc("-ptx -M k.cu").succeeds(), "k.ptx : k.cu\n");
+    assert_holds(&folder.warpcc("-E -ptx k.cu").succeeds(), "2 + 1001");
+    assert_holds(&folder.warpcc("-ptx -cubin k.cu -o -").succeeds(), ".entry");
+}
+
 fn keeps_and_shows_the_phases() {
     let folder = Folder::with(&[("k.cu", SCALE)]);
     assert_holds(
@@ -178,6 +186,9 @@ fn keeps_and_shows_the_phases() {
         folder.list("."),
         ["k.cu", "k.ii", "k.input.ll", "k.optimized.ll", "k.ptx"]
     );
+    folder.write("k.cu", "#define NAME oops\n__global__ void k() { NAME; }");
+    folder.warpcc("--keep k.cu").fails_with("oops");
+    assert_holds(&folder.read("k.ii"), "oops;");
 }
 
 fn stands_in_for_nvcc() {

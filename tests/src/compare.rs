@@ -1,7 +1,6 @@
 //! `warpcc compare`.
 
-use crate::command_line::SCALE;
-use crate::support::{Folder, assert_holds, files_in, find, nvcc_ptx, root, trials};
+use crate::support::{Folder, SCALE, assert_holds, files_in, find, nvcc_ptx, root, trials};
 use libtest_mimic::Trial;
 use serde_json::Value;
 use warpcc_toolkit::{Program, Tool};

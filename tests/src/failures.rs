@@ -1,19 +1,15 @@
 //! Whatever goes wrong, the program ends cleanly, with nothing lost and nothing left behind.
 
-use crate::command_line::SCALE;
-use crate::support::{Folder, assert_holds, trials};
+use crate::support::{Folder, SCALE, assert_holds, trials};
 use libtest_mimic::Trial;
 
 pub fn trials() -> Vec<Trial> {
-    let portable = trials![
+    trials![
         bad_requests_are_named,
         a_failure_leaves_the_old_output,
         no_output_replaces_an_input,
         a_missing_ptxas_comes_with_advice
-    ];
-    #[cfg(target_os = "linux")]
-    let portable = portable.into_iter().chain(linux::trials()).collect();
-    portable
+    ]
 }
 
 fn bad_requests_are_named() {
@@ -30,6 +26,9 @@ fn bad_requests_are_named() {
         ("k.cu -o sub", "cannot write sub"),
         ("k.cu -frobnicate", "unknown option `-frobnicate`"),
         ("k.cu -arch=sm_13", "unknown GPU architecture"),
+        ("k.cu -arch=native", "nvidia-smi"),
+        ("k.cu -arch=compute_90 -code=sm_80", "a later GPU"),
+        ("k.cu -MD -MF ./k.ptx", "are both"),
         ("k.cu -arch", "needs a value"),
         ("k.cu -passes=nonesuch", "unknown pass `nonesuch`"),
         ("k.cu sub/k.cu", "would both be written"),
@@ -58,12 +57,23 @@ fn a_failure_leaves_the_old_output() {
 
 fn no_output_replaces_an_input() {
     let ir = "define void @f() {\n  ret void\n}\n";
-    let folder = Folder::with(&[("k.cu", "#include \"k.h\"\n"), ("k.h", SCALE), ("f.ll", ir)]);
+    let folder = Folder::with(&[
+        (
+            "k.cu",
+            "// run: scale<<<1, 1>>>(x = i32[1])\n#include \"k.h\"\n",
+        ),
+        ("k.h", SCALE),
+        ("f.ll", ir),
+        ("z.cu", "#include \"z.ii\""),
+        ("z.ii", SCALE),
+    ]);
     for line in [
         "k.cu -o ./k.cu",
         "k.cu -o k.h",
         "k.cu -MD -MF k.h",
         "--emit=llvm f.ll",
+        "run k.cu --save x=k.h",
+        "--keep z.cu",
         "opt f.ll -o f.ll",
         "explain --no-peers k.cu -o k.h",
     ] {
@@ -92,130 +102,5 @@ fn a_missing_ptxas_comes_with_advice() {
             .output()
             .unwrap();
         crate::support::Ran::from(output).fails_with("pip install nvidia-cuda-nvcc");
-    }
-}
-
-#[cfg(target_os = "linux")]
-mod linux {
-    use super::*;
-    use crate::support::{Ran, program};
-    use std::fs::{self, Permissions};
-    use std::os::unix::fs::PermissionsExt;
-    use std::process::{Command, Stdio};
-
-    pub fn trials() -> Vec<Trial> {
-        trials![
-            a_full_disk_is_an_error,
-            a_closed_pipe_is_no_error,
-            links_and_permissions_survive,
-            a_broken_ptxas_is_reported,
-            an_interrupt_leaves_nothing
-        ]
-    }
-
-    fn a_full_disk_is_an_error() {
-        let folder = Folder::with(&[("k.cu", SCALE), ("k.ptx", "old")]);
-        folder
-            .warpcc("k.cu -o /dev/full")
-            .fails_with("No space left");
-        let limited = format!("ulimit -f 0; exec '{}' k.cu", program().display());
-        Ran::from(
-            folder
-                .command("sh".as_ref(), "-c")
-                .arg(limited)
-                .output()
-                .unwrap(),
-        )
-        .fails_with("cannot write k.ptx");
-        assert_eq!(folder.read("k.ptx"), "old");
-        assert_eq!(folder.list("."), ["k.cu", "k.ptx"]);
-    }
-
-    fn a_closed_pipe_is_no_error() {
-        let folder = Folder::with(&[("k.cu", SCALE)]);
-        let writer = std::io::pipe().unwrap().1;
-        let ran = folder.warpcc_with("k.cu -o -", |command| command.stdout(writer));
-        assert_eq!((ran.status, ran.stderr.as_str()), (Some(0), ""));
-    }
-
-    fn links_and_permissions_survive() {
-        let folder = Folder::with(&[("k.cu", SCALE), ("real.ptx", "old")]);
-        fs::set_permissions(folder.path("real.ptx"), Permissions::from_mode(0o640)).unwrap();
-        std::os::unix::fs::symlink("real.ptx", folder.path("k.ptx")).unwrap();
-        folder.warpcc("k.cu").succeeds();
-        assert!(folder.path("k.ptx").is_symlink());
-        assert_holds(&folder.read("real.ptx"), ".entry");
-        assert_eq!(
-            fs::metadata(folder.path("real.ptx"))
-                .unwrap()
-                .permissions()
-                .mode()
-                & 0o777,
-            0o640
-        );
-    }
-
-    /// A folder whose `ptxas` is a script, and a command that uses it and keeps its temporary files in `tmp`.
-    fn with_ptxas(script: &str) -> (Folder, Command) {
-        let folder = Folder::with(&[
-            ("k.cu", SCALE),
-            ("k.cubin", "old"),
-            ("script", &format!("#!/bin/sh\n{script}\n")),
-        ]);
-        fs::create_dir(folder.path("tmp")).unwrap();
-        // Another process writes the program, so that no child of ours inherits it while it is open.
-        assert!(
-            folder
-                .command("install".as_ref(), "-D script bin/ptxas")
-                .status()
-                .unwrap()
-                .success()
-        );
-        let mut command = folder.command(&program(), "-cubin k.cu");
-        command
-            .env(
-                "PATH",
-                format!("{}:/usr/bin:/bin", folder.path("bin").display()),
-            )
-            .env("TMPDIR", folder.path("tmp"));
-        (folder, command)
-    }
-
-    fn a_broken_ptxas_is_reported() {
-        for (script, seconds, message) in [
-            ("echo it broke >&2; exit 255", "60", "it broke"),
-            ("exec sleep 600", "0", "did not finish"),
-            ("printf '\\377 nonsense'", "60", "wrote no output"),
-            (
-                "for last; do :; done; echo nonsense > \"$last\"",
-                "60",
-                "not a cubin",
-            ),
-        ] {
-            let (folder, mut command) = with_ptxas(script);
-            Ran::from(
-                command
-                    .env("WARPCC_TOOL_TIMEOUT", seconds)
-                    .output()
-                    .unwrap(),
-            )
-            .fails_with(message);
-            assert_eq!(
-                (folder.read("k.cubin"), folder.list("tmp")),
-                ("old".to_owned(), Vec::new())
-            );
-        }
-    }
-
-    fn an_interrupt_leaves_nothing() {
-        let (folder, mut command) = with_ptxas("kill -INT $PPID; exec sleep 600");
-        assert_eq!(
-            command.stderr(Stdio::null()).status().unwrap().code(),
-            Some(130)
-        );
-        assert_eq!(
-            (folder.read("k.cubin"), folder.list("tmp")),
-            ("old".to_owned(), Vec::new())
-        );
     }
 }

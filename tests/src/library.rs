@@ -1,7 +1,6 @@
 //! The Rust library.
 
-use crate::command_line::SCALE;
-use crate::support::{Folder, assert_holds, trials};
+use crate::support::{Folder, SCALE, assert_holds, trials};
 use libtest_mimic::Trial;
 use warpcc::{Build, Options, Severity, Source};
 

@@ -16,6 +16,8 @@ mod images;
 mod instances;
 mod kernels;
 mod library;
+#[cfg(target_os = "linux")]
+mod linux;
 mod middle_end;
 mod nvcc_agreement;
 mod random_kernels;
@@ -38,6 +40,8 @@ fn main() {
         instances::trials,
         kernels::trials,
         library::trials,
+        #[cfg(target_os = "linux")]
+        linux::trials,
         nvcc_agreement::trials,
         examples::trials,
         random_kernels::trials,

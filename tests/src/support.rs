@@ -8,6 +8,9 @@ use std::process::{Command, Output};
 use warpcc::Options;
 use warpcc_toolkit::{Program, Tool};
 
+/// A kernel whose PTX holds the number `BY + 1001`.
+pub const SCALE: &str = "#ifndef BY\n#define BY 2\n#endif\n__global__ void scale(int* x) { x[threadIdx.x] *= BY + 1001; }\n";
+
 /// Makes a test of each function, named after it.
 macro_rules! trials {
     ($($function:ident $(needs $peer:ident)?),* $(,)?) => {

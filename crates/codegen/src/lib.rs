@@ -29,7 +29,7 @@ pub use options::{Division, Options};
 
 use names::Names;
 use rustc_hash::FxHashSet;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::num::NonZeroUsize;
 use warpcc_ir::{FuncId, Function, Module, Op, Symbol, Symbols, Value};
 use warpcc_ptx::{self as ptx, Item};
 use warpcc_target::PtxVersion;
@@ -162,37 +162,14 @@ fn forward_declarations(module: &Module, context: &Context) -> impl Iterator<Ite
 
 type Translated = Result<(ptx::Function, PtxVersion), Error>;
 
-/// Threads take functions from one queue, and the results are put back in the module's order.
+/// Each function, in the module's order.
 fn translate_all(module: &Module, context: &Context) -> Vec<Translated> {
     let functions: Vec<&Function> = module.definitions().collect();
     let instructions: usize = functions.iter().map(|func| func.instruction_count()).sum();
-    let threads = (instructions / INSTRUCTIONS_PER_THREAD)
-        .min(functions.len())
-        .min(context.options.threads);
-    let next = AtomicUsize::new(0);
-    let work = || -> Vec<(usize, Translated)> {
-        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        indices
-            .map_while(|index| Some((index, translate(functions.get(index)?, context))))
-            .collect()
-    };
-    let mut results = std::thread::scope(|scope| {
-        let helpers: Vec<_> = (1..threads).map(|_| scope.spawn(work)).collect();
-        let mut results = work();
-        for helper in helpers {
-            results.extend(
-                helper
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            );
-        }
-        results
-    });
-    results.sort_unstable_by_key(|&(index, _)| index);
-    results
-        .into_iter()
-        .map(|(_, translated)| translated)
-        .collect()
+    let worthwhile = (instructions / INSTRUCTIONS_PER_THREAD).min(functions.len());
+    let limit = NonZeroUsize::new(context.options.threads.max(1));
+    let threads = warpcc_threads::count(worthwhile, limit);
+    warpcc_threads::map(functions, threads, |func| translate(func, context))
 }
 
 fn translate(func: &Function, context: &Context) -> Translated {

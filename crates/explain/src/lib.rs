@@ -4,6 +4,7 @@
 //! puts that beside the source and the PTX, as JSON inside one HTML file. The script in `web/src`
 //! draws it, and `web/src/types.js` describes the same data from its side.
 
+mod line_keys;
 mod ptx_lines;
 mod snapshot;
 mod timeline;

@@ -1,13 +1,13 @@
 //! One function at one moment: its text, its graph, and what each analysis knows of it.
 
 use crate::Place;
+use crate::line_keys::LineKeys;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
-use std::hash::BuildHasher;
 use warpcc_analysis::{Analyses, registers_of};
-use warpcc_ir::print::{self, Line, Names};
+use warpcc_ir::print::{self, Names};
 use warpcc_ir::{Convergence, Function, Op, Symbols, Uniformity, Value};
 
 /// The analyses that can be laid over the text.
@@ -63,7 +63,7 @@ struct LiveValue {
 }
 
 impl Snapshot {
-    pub fn take(func: &Function, symbols: &Symbols) -> Snapshot {
+    pub fn take(func: &Function, symbols: &Symbols, keys: &LineKeys) -> Snapshot {
         let (lines, names) = (print::function_lines(func, symbols), Names::new(func));
         let line_of: FxHashMap<Value, usize> = lines
             .iter()
@@ -79,7 +79,7 @@ impl Snapshot {
             place: places(func, value).first().copied(),
         };
         Snapshot {
-            keys: keys(func, &lines),
+            keys: keys.of(func, &lines),
             places: lines
                 .iter()
                 .map(|line| line.inst.map_or(Vec::new(), |inst| places(func, inst)))
@@ -112,35 +112,6 @@ fn places(func: &Function, value: Value) -> Vec<Place> {
         .map(|position| (position.file, position.line))
         .collect::<IndexSet<Place>>()
         .into_iter()
-        .collect()
-}
-
-/// Tells the lines of a function apart from one snapshot to the next.
-fn keys(func: &Function, lines: &[Line]) -> Vec<u32> {
-    let key = |(index, line): (usize, &Line)| match line.inst {
-        Some(inst) => FxBuildHasher.hash_one((
-            inst,
-            func.parent(inst),
-            func.view(inst),
-            func.ty(inst),
-            func.flags(inst),
-            func.targets(inst),
-        )),
-        // A label, and the blank line ahead of it, belong to the block that follows.
-        None => FxBuildHasher.hash_one((
-            line.text.is_empty(),
-            index == 0,
-            lines[index..]
-                .iter()
-                .find_map(|next| next.inst)
-                .map(|inst| func.parent(inst)),
-        )),
-    };
-    lines
-        .iter()
-        .enumerate()
-        .map(key)
-        .map(|hash| (hash >> 32 ^ hash) as u32)
         .collect()
 }
 

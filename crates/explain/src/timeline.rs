@@ -1,6 +1,7 @@
 //! Watches the optimiser, and keeps each function's history.
 
 use crate::Place;
+use crate::line_keys::LineKeys;
 use crate::snapshot::Snapshot;
 use indexmap::{IndexMap, IndexSet};
 use serde::{Serialize, Serializer};
@@ -24,6 +25,8 @@ struct History {
     blocked: IndexSet<Remark>,
     #[serde(skip)]
     latest_text: String,
+    #[serde(skip)]
+    keys: LineKeys,
 }
 
 #[derive(Serialize)]
@@ -67,6 +70,7 @@ impl Timeline {
                 steps: Vec::new(),
                 blocked: IndexSet::new(),
                 latest_text: String::new(),
+                keys: LineKeys::default(),
             };
             history.add_if_changed(func, &module.symbols, None);
             functions.insert(func.id(), history);
@@ -87,6 +91,9 @@ impl Timeline {
             if event.changed.is_something() {
                 history.add_if_changed(func, event.unit.symbols(), Some(event));
             }
+            if event.precedes_renumbering() {
+                history.keys.carry_over(func, event.unit.symbols());
+            }
         }
     }
 }
@@ -99,7 +106,7 @@ impl History {
             return;
         }
         self.latest_text = text;
-        let snapshot = Snapshot::take(func, symbols);
+        let snapshot = Snapshot::take(func, symbols, &self.keys);
         self.steps.push(Step {
             pass: event.map_or("input", |event| event.pass.name),
             description: event.map_or(

@@ -6,6 +6,7 @@
 #![allow(non_snake_case, reason = "the names are NVRTC's")]
 
 mod program;
+mod request;
 mod status;
 
 use program::Program;

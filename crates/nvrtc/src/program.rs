@@ -1,51 +1,11 @@
 //! An NVRTC program, in safe Rust: its source, its headers, and the results of compiling it.
 
+use crate::request::Request;
 use crate::status::Status;
 use std::cell::OnceCell;
 use std::ffi::{CStr, CString};
-use warpcc::flags::Flags;
 use warpcc::{Arch, Dialect, Options, Source};
-
-/// NVRTC's options that change nothing here. Each is matched up to any `=`.
-const IGNORED: &[&str] = &[
-    "builtin-initializer-list",
-    "builtin-move-forward",
-    "device-float128",
-    "device-int128",
-    "err-no",
-    "modify-stack-limit",
-    "no-err-no",
-    "version-ident",
-    "dQ",
-    "instantiate-templates-in-pch",
-    "minimal",
-    "no-cache",
-    "no-source-include",
-    "pch",
-    "pch-messages",
-    "pch-verbose",
-    "extensible-whole-program",
-    "ewp",
-];
-
-/// The same, for those whose value may also be the next word.
-const IGNORED_WITH_VALUE: &[&str] = &[
-    "brief-diagnostics",
-    "brief-diag",
-    "create-pch",
-    "diag-error",
-    "dopt",
-    "fdevice-time-trace",
-    "jtd",
-    "jump-table-density",
-    "Ofast-compile",
-    "Ofc",
-    "opt-info",
-    "optimization-info",
-    "pch-dir",
-    "time",
-    "use-pch",
-];
+use warpcc_toolkit::Assembly;
 
 #[derive(Default)]
 pub struct Program {
@@ -62,16 +22,32 @@ pub struct Compiled {
     lowered_names: Vec<CString>,
     /// The GPU to make a cubin for, and ptxas's options; `None` for `compute_N`, which has no machine code.
     machine: Option<(Arch, Vec<String>)>,
-    /// ptxas takes far longer than we do, so it runs only if a cubin is asked for.
-    cubin: OnceCell<Result<Vec<u8>, String>>,
+    /// ptxas takes far longer than we do, so it runs only if a cubin or its report is asked for.
+    assembly: OnceCell<Result<Assembly, String>>,
+}
+
+impl Compiled {
+    /// `None` for a virtual architecture.
+    fn assembled(&self, name: &str) -> Option<&Result<Assembly, String>> {
+        let (arch, options) = self.machine.as_ref()?;
+        let assemble = || {
+            let ptxas = warpcc_toolkit::Program::Ptxas.find()?;
+            ptxas.assemble(&self.ptx.to_string_lossy(), name, *arch, options)
+        };
+        Some(
+            self.assembly
+                .get_or_init(|| assemble().map_err(|error| error.to_string())),
+        )
+    }
 }
 
 impl Program {
     pub fn compile(&mut self, words: &[String]) -> Result<(), Status> {
         self.compiled = None;
-        let (flags, ptxas_options) = read_options(words).map_err(|message| {
+        let request = Request::read(words).map_err(|message| {
             self.fail(format!("nvrtc: error: {message}\n"), Status::InvalidOption)
         })?;
+        let flags = &request.flags;
         let mut options = Options {
             dialect: Dialect::Nvrtc,
             headers: self.headers.clone(),
@@ -86,17 +62,21 @@ impl Program {
             .iter()
             .filter(|_| !flags.disable_warnings)
             .map(ToString::to_string);
-        self.log = c_string(warnings.collect::<String>() + &compiled.pass_log);
-        let names_real_gpu = words
-            .iter()
-            .any(|word| word.starts_with("sm_") || word.contains("=sm_"));
-        let ptxas_options = [options.for_ptxas(), ptxas_options].concat();
-        self.compiled = Some(Compiled {
+        let mut log = warnings.collect::<String>() + &compiled.pass_log;
+        let may_want_report = !request.ptxas_options.is_empty();
+        let ptxas_options = [options.for_ptxas(), request.ptxas_options].concat();
+        let compiled = self.compiled.insert(Compiled {
             ptx: c_string(compiled.ptx),
             lowered_names: compiled.lowered_names.into_iter().map(c_string).collect(),
-            machine: names_real_gpu.then(|| (flags.machine(), ptxas_options)),
-            cubin: OnceCell::new(),
+            machine: request
+                .names_real_gpu
+                .then(|| (flags.machine(), ptxas_options)),
+            assembly: OnceCell::new(),
         });
+        if may_want_report && let Some(Ok(assembly)) = compiled.assembled(&self.name) {
+            log += &assembly.log;
+        }
+        self.log = c_string(log);
         Ok(())
     }
 
@@ -122,72 +102,16 @@ impl Program {
 
     /// Empty where NVRTC's is: before compilation, and for a virtual architecture.
     pub fn cubin(&mut self) -> Result<&[u8], Status> {
-        let Some(
-            compiled @ Compiled {
-                machine: Some((arch, options)),
-                ..
-            },
-        ) = &self.compiled
-        else {
-            return Ok(&[]);
-        };
-        let assemble = || {
-            let ptxas = warpcc_toolkit::Program::Ptxas.find()?;
-            ptxas.assemble(&compiled.ptx.to_string_lossy(), &self.name, *arch, options)
-        };
-        match compiled.cubin.get_or_init(|| {
-            assemble()
-                .map(|assembly| assembly.cubin)
-                .map_err(|error| error.to_string())
-        }) {
-            Ok(cubin) => Ok(cubin),
-            Err(message) => {
+        let compiled = self.compiled.as_ref();
+        match compiled.and_then(|compiled| compiled.assembled(&self.name)) {
+            None => Ok(&[]),
+            Some(Ok(assembly)) => Ok(&assembly.cubin),
+            Some(Err(message)) => {
                 self.log = c_string(format!("nvrtc: error: no cubin: {message}\n"));
                 Err(Status::Compilation)
             }
         }
     }
-}
-
-/// Our flags, and the options for ptxas. In NVRTC one string may hold a flag, a space and its value.
-fn read_options(words: &[String]) -> Result<(Flags, Vec<String>), String> {
-    let (mut ours, mut for_ptxas) = (Vec::new(), Vec::new());
-    let mut words = words
-        .iter()
-        .map(|word| word.trim())
-        .filter(|word| !word.is_empty());
-    while let Some(word) = words.next() {
-        let (flag, value) = word
-            .split_once(['=', ' '])
-            .map_or((word, None), |(flag, value)| (flag, Some(value.trim())));
-        match flag.trim_start_matches('-') {
-            name if flag.starts_with('-') && IGNORED.contains(&name) => {}
-            name if flag.starts_with('-') && IGNORED_WITH_VALUE.contains(&name) => {
-                _ = value.or_else(|| words.next())
-            }
-            "dlink-time-opt" | "dlto" | "gen-opt-lto" | "optix-ir" => {
-                return Err(format!(
-                    "unsupported: `{flag}`; warpcc makes only PTX and cubins"
-                ));
-            }
-            "Xptxas" | "ptxas-options" => for_ptxas.extend(
-                value
-                    .or_else(|| words.next())
-                    .unwrap_or_default()
-                    .split([',', ' '])
-                    .map(str::to_owned),
-            ),
-            "dc" | "device-c" => ours.push("-rdc=true".to_owned()),
-            "dw" | "device-w" => ours.push("-rdc=false".to_owned()),
-            _ if word.as_bytes().get(flag.len()) == Some(&b' ')
-                && (flag.len() == 2 || !flag.starts_with("-I") && !flag.starts_with("-D")) =>
-            {
-                ours.extend([flag, value.unwrap_or_default()].map(str::to_owned));
-            }
-            _ => ours.push(word.to_owned()),
-        }
-    }
-    Ok((Flags::from_words(ours)?, for_ptxas))
 }
 
 fn c_string(text: String) -> CString {
@@ -197,35 +121,6 @@ fn c_string(text: String) -> CString {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn reads_options_as_nvrtc_clients_write_them() {
-        let words = [
-            "--gpu-architecture=compute_80",
-            "-I /a b",
-            "-DX=a b",
-            "--device-int128",
-            "-Xptxas",
-            "-O1,-v",
-            "-dc",
-            "--dopt",
-            "on",
-            "--std c++14",
-        ];
-        let (flags, for_ptxas) = read_options(&words.map(str::to_owned)).unwrap();
-        let options = flags.options();
-        assert_eq!(
-            (options.arch.number(), options.relocatable, options.standard),
-            (80, true, warpcc::Standard::Cpp14)
-        );
-        assert_eq!(options.include_dirs, [std::path::PathBuf::from("/a b")]);
-        assert_eq!(
-            options.macros,
-            [warpcc::MacroOption::Define("X=a b".to_owned())]
-        );
-        assert_eq!(for_ptxas, ["-O1", "-v"]);
-        assert!(read_options(&["--no-such-option".to_owned()]).is_err());
-    }
 
     fn ptx_of(source: &str, option: &str) -> String {
         let mut program = Program {
@@ -248,6 +143,13 @@ mod tests {
             ptx.contains(".global .align 4 .b8 calls[4] = {7};"),
             "{ptx}"
         );
+    }
+
+    #[test]
+    fn a_comma_does_not_end_a_definition() {
+        let source =
+            "constexpr int shape[] = {SHAPE}; __global__ void k(int* x) { *x = shape[1]; }";
+        assert!(ptx_of(source, "-DSHAPE=3,4567").contains("4567"));
     }
 
     #[test]

@@ -1,4 +1,6 @@
 //! What `warpcc compare` found, and every form that it is shown in. Nothing here runs a compiler.
+//!
+//! A [`Report`] is a list of [`Row`]s, and each module adds one form of it.
 
 mod baseline;
 mod chart;

@@ -140,8 +140,18 @@ impl fmt::Display for Arch {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("unknown GPU architecture `{0}`; `warpcc --list-gpu-code` lists the known ones")]
+#[error("unknown GPU architecture `{0}`; {advice}", advice = self.advice())]
 pub struct UnknownArch(pub String);
+
+impl UnknownArch {
+    fn advice(&self) -> &'static str {
+        if self.0 == "native" {
+            "warpcc does not look for a GPU, so name it: `nvidia-smi --query-gpu=compute_cap --format=csv` prints 8.6 for sm_86"
+        } else {
+            "`warpcc --list-gpu-code` lists the known ones"
+        }
+    }
+}
 
 /// Reads `sm_90a` or `compute_90a`.
 impl FromStr for Arch {

@@ -1,4 +1,6 @@
 //! Finds and runs the programs that warpcc can work beside but never needs: ptxas, nvcc and clang.
+//!
+//! [`Program::find`] gives a [`Tool`] to run. `Gpu`, behind the feature `gpu`, launches kernels through the driver.
 
 mod find;
 #[cfg(feature = "gpu")]

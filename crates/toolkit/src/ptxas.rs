@@ -49,26 +49,17 @@ impl Tool {
             .into_iter()
             .chain(options.iter().cloned())
             .map(OsString::from);
-        let rename = |log: String| log.replace(&*input.to_string_lossy(), name);
-        let (cubin, finished) = self
-            .run_for_output(arguments.chain([input.clone().into()]))
-            .map_err(|error| match error {
-                ToolError::Failed {
-                    program,
-                    status,
-                    log,
-                } => ToolError::Failed {
-                    program,
-                    status,
-                    log: rename(log),
-                },
-                other => other,
-            })?;
+        let rename = |log: &str| log.replace(&*input.to_string_lossy(), name);
+        let mut outcome = self.run_for_output(arguments.chain([input.clone().into()]));
+        if let Err(ToolError::Failed { log, .. }) = &mut outcome {
+            *log = rename(log);
+        }
+        let (cubin, finished) = outcome?;
         ElfFile64::<Endianness>::parse(&*cubin)
             .map_err(|_| self.nonsense("its output is not a cubin"))?;
         Ok(Assembly {
             cubin,
-            log: rename(finished.stdout + &finished.stderr),
+            log: rename(&(finished.stdout + &finished.stderr)),
         })
     }
 
@@ -80,16 +71,13 @@ impl Tool {
         arch: Arch,
         options: &[String],
     ) -> Result<Vec<KernelResources>, ToolError> {
-        let options = [options, &["-v".to_owned()]].concat();
+        let mut options = [options, &["-v".to_owned()]].concat();
         let assembly = match self.assemble(ptx, name, arch, &options) {
             // A part of a larger program can still be measured, as relocatable code.
-            Err(ToolError::Failed { log, .. }) if log.contains("Unresolved extern") => self
-                .assemble(
-                    ptx,
-                    name,
-                    arch,
-                    &[&options[..], &["-c".to_owned()]].concat(),
-                )?,
+            Err(ToolError::Failed { log, .. }) if log.contains("Unresolved extern") => {
+                options.push("-c".to_owned());
+                self.assemble(ptx, name, arch, &options)?
+            }
             other => other?,
         };
         let code = machine_code(&assembly.cubin);
@@ -102,18 +90,17 @@ impl Tool {
             (kernel.instructions, kernel.load_burst_bytes) =
                 (sass::instruction_count(code), sass::load_burst_bytes(code));
         }
-        if kernels.is_empty()
-            && ptx.lines().any(|line| {
-                line.split("//")
-                    .next()
-                    .is_some_and(|code| code.contains(".entry "))
-            })
-        {
+        if kernels.is_empty() && has_kernel(ptx) {
             return Err(self.nonsense("its report names no kernel"));
         }
         kernels.sort_by(|first, second| first.name.cmp(&second.name));
         Ok(kernels)
     }
+}
+
+fn has_kernel(ptx: &str) -> bool {
+    let mut code = ptx.lines().filter_map(|line| line.split("//").next());
+    code.any(|line| line.contains(".entry "))
 }
 
 fn read_log(log: &str) -> Option<Vec<KernelResources>> {

@@ -6,7 +6,6 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use wait_timeout::ChildExt;
@@ -42,7 +41,7 @@ pub struct Tool {
     pub path: PathBuf,
     pub time_limit: Duration,
     /// Setting it stops the program.
-    pub cancel: Arc<AtomicBool>,
+    pub cancel: &'static AtomicBool,
 }
 
 /// What a successful run printed, and how long it took.
@@ -55,13 +54,14 @@ pub struct Finished {
 
 impl Tool {
     pub fn at(path: PathBuf) -> Tool {
+        static NEVER: AtomicBool = AtomicBool::new(false);
         let seconds = std::env::var("WARPCC_TOOL_TIMEOUT")
             .ok()
             .and_then(|text| text.parse().ok());
         Tool {
             path,
             time_limit: seconds.map_or(DEFAULT_TIME_LIMIT, Duration::from_secs),
-            cancel: Arc::default(),
+            cancel: &NEVER,
         }
     }
 

@@ -4,7 +4,7 @@ use crate::{CompileError, Diagnostic};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-/// A larger input is refused before it is read.
+/// Reading stops here, and the input is refused.
 const SIZE_LIMIT: u64 = 1 << 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +35,12 @@ impl Source {
     /// Takes the text as an editor saved it, with or without a byte-order mark.
     pub fn from_reader(name: impl AsRef<Path>, reader: impl Read) -> std::io::Result<Source> {
         Ok(Source::new(name, read_text(reader)?))
+    }
+
+    /// Reads the file now, for callers that use it more than once: a pipe gives its text only once.
+    pub fn into_memory(mut self) -> Result<Source, CompileError> {
+        self.text = Some(self.text()?);
+        Ok(self)
     }
 
     pub fn name(&self) -> String {

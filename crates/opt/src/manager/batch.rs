@@ -110,7 +110,7 @@ impl Runner<'_, '_> {
             },
         );
         self.analyses.invalidate(changed);
-        if changed.is_something() && self.job.func.is_sparse() {
+        if super::instrument::is_renumbered(&self.job.func, changed) {
             self.job.func.compact();
             self.analyses.invalidate(Changed::ControlFlow);
         }

@@ -31,6 +31,18 @@ pub struct Event<'run> {
     pub remarks: &'run [Remark],
 }
 
+impl Event<'_> {
+    /// Whether the manager goes on to [compact](Function::compact) the function, so that the next
+    /// event shows it with other ids.
+    pub fn precedes_renumbering(&self) -> bool {
+        matches!(self.unit, Unit::Function(func, _) if is_renumbered(func, self.changed))
+    }
+}
+
+pub(super) fn is_renumbered(func: &Function, changed: Changed) -> bool {
+    changed.is_something() && func.is_sparse()
+}
+
 pub(super) type Observer<'observe> = &'observe mut dyn FnMut(Event);
 
 impl<'code> Unit<'code> {

@@ -5,13 +5,10 @@ use super::{
     instrument::Instruments,
 };
 use crate::Report;
-use std::{cmp::Reverse, panic::resume_unwind, sync::Mutex, thread};
+use std::cmp::Reverse;
 
 /// The work, in instructions times steps, that pays for starting a thread.
 const WORK_PER_THREAD: usize = 20_000;
-
-/// Only the pages that are touched cost anything.
-const STACK_BYTES: usize = 256 << 20;
 
 pub(super) fn run_jobs(batch: &Batch, jobs: &mut [Job], instruments: &mut Instruments) {
     let threads = thread_count(batch, jobs, instruments);
@@ -24,27 +21,10 @@ pub(super) fn run_jobs(batch: &Batch, jobs: &mut [Job], instruments: &mut Instru
     let mut queue: Vec<_> = jobs.iter_mut().zip(&mut reports).collect();
     // The largest go first, so that no thread is left working alone at the end.
     queue.sort_by_key(|(job, _)| Reverse(job.func.instruction_count()));
-    let queue = Mutex::new(queue.into_iter());
-    let next = || queue.lock().ok()?.next();
-    let work = || {
-        while let Some((job, report)) = next() {
-            let mut own = Instruments::new(options, None);
-            batch.run(job, &mut own);
-            *report = own.report;
-        }
-    };
-    thread::scope(|scope| {
-        let spawn = |_| {
-            thread::Builder::new()
-                .stack_size(STACK_BYTES)
-                .spawn_scoped(scope, work)
-                .ok()
-        };
-        let workers: Vec<_> = (1..threads).filter_map(spawn).collect();
-        work();
-        for worker in workers {
-            worker.join().unwrap_or_else(|panic| resume_unwind(panic));
-        }
+    warpcc_threads::map(queue, threads, |(job, report)| {
+        let mut own = Instruments::new(options, None);
+        batch.run(job, &mut own);
+        *report = own.report;
     });
     for report in reports {
         instruments.report.append(report);
@@ -56,12 +36,8 @@ fn thread_count(batch: &Batch, jobs: &[Job], instruments: &Instruments) -> usize
     let worthwhile = jobs
         .len()
         .min(instructions * batch.steps.len() / WORK_PER_THREAD);
-    if worthwhile <= 1 || instruments.needs_one_thread() {
+    if instruments.needs_one_thread() {
         return 1;
     }
-    let allowed = instruments
-        .options
-        .threads
-        .or_else(|| thread::available_parallelism().ok());
-    worthwhile.min(allowed.map_or(1, usize::from))
+    warpcc_threads::count(worthwhile, instruments.options.threads)
 }

@@ -28,6 +28,13 @@ pub struct Console {
 #[error("failed")]
 pub struct Reported;
 
+impl Reported {
+    pub fn unless(has_succeeded: bool) -> anyhow::Result<()> {
+        anyhow::ensure!(has_succeeded, Reported);
+        Ok(())
+    }
+}
+
 impl Console {
     pub fn show(&self, diagnostics: &[Diagnostic]) {
         for diagnostic in diagnostics {
@@ -41,15 +48,11 @@ impl Console {
 
     /// Shows why a command failed, and gives its exit status.
     pub fn fail(&self, error: &anyhow::Error) -> i32 {
-        let is_closed_pipe = |cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe;
         if let Some(usage) = error.downcast_ref::<clap::Error>() {
             _ = usage.print();
             return if usage.use_stderr() { FAILURE } else { SUCCESS };
         } else if let Some(failure) = error.downcast_ref::<CompileError>() {
             self.show(&failure.diagnostics);
-        } else if error.downcast_ref().is_some_and(is_closed_pipe) {
-            // The reader, such as `head`, has seen all that it wants.
-            return SUCCESS;
         } else if !error.is::<Reported>() {
             self.show(&[Diagnostic::error(format!("{error:#}"))]);
         }
@@ -70,10 +73,12 @@ fn highlight(level: &str) -> String {
 /// Writes a result to standard output.
 pub fn print(contents: impl AsRef<[u8]>) -> anyhow::Result<()> {
     let mut output = io::stdout().lock();
-    output
-        .write_all(contents.as_ref())
-        .and_then(|()| output.flush())
-        .context("cannot write to standard output")
+    let written = output.write_all(contents.as_ref());
+    match written.and_then(|()| output.flush()) {
+        // The reader, such as `head`, has seen all that it wants. The exit status is still to be earned.
+        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other.context("cannot write to standard output"),
+    }
 }
 
 /// Writes to standard error, in colour only on a terminal and without `NO_COLOR`.

@@ -1,14 +1,14 @@
 //! `warpcc explain`: compiles a file while a timeline watches, and writes the page.
 
-use crate::compile::named_after;
 use crate::console::{self, Console};
-use crate::{compare, outputs};
+use crate::{compare, launches, outputs};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use warpcc::flags::Flags;
 use warpcc::opt::{Pipeline, Registry, optimize_observed};
 use warpcc::{CompileError, Options, Source, Unit};
 use warpcc_explain::{LineProfile, Page, SourceFile, Timeline, ptx_places};
+use warpcc_launch::Script;
 use warpcc_sim::Counts;
 
 #[derive(clap::Args)]
@@ -31,26 +31,28 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<()> {
     console.hides_warnings = arguments.flags.disable_warnings;
-    let (source, options) = (
-        outputs::open_source(&arguments.file)?,
-        arguments.flags.options(),
-    );
+    let source = outputs::open_source(&arguments.file)?.into_memory()?;
+    let mut options = arguments.flags.options();
+    let mut script = launches::script(&arguments.launch, &source);
+    if let Ok(Some(script)) = &mut script {
+        launches::request_instances(script, &mut options);
+    }
     let (mut page, mut unit) = warpcc::on_large_stack(|| record(&source, &options))?;
     console.show(&unit.diagnostics);
-    match profile(&arguments.launch, &source, &unit, &page.files) {
+    match script.and_then(|script| profile(script, &unit, &page.files)) {
         Ok(lines) => page.profile = lines,
         Err(error) if arguments.launch.is_empty() => {
             console::say(format!("note: the page has no profile: {error:#}\n"))
         }
         Err(error) => return Err(error),
     }
-    if !arguments.no_peers && !source.is_in_memory() {
+    if !arguments.no_peers && source.path.is_file() {
         page.figures = compare::figures_if_available(&source.path, &options);
     }
     let output = arguments
         .output_file
         .clone()
-        .unwrap_or_else(|| named_after(&arguments.file, None, "html"));
+        .unwrap_or_else(|| outputs::named_after(&arguments.file, None, "html"));
     unit.dependencies.push(source.path);
     outputs::write(&output, page.to_html().as_bytes(), &unit.dependencies)
 }
@@ -97,20 +99,20 @@ fn record(source: &Source, options: &Options) -> Result<(Page, Unit), CompileErr
 
 /// What the simulator counts on each line, over all the launches.
 fn profile(
-    launches: &[String],
-    source: &Source,
+    script: Option<Script>,
     unit: &Unit,
     files: &[SourceFile],
 ) -> anyhow::Result<Vec<LineProfile>> {
-    let Some(script) = crate::run::script(launches, source)? else {
+    let Some(mut script) = script else {
         return Ok(Vec::new());
     };
-    let ptx = warpcc::on_large_stack(|| unit.emit())?.ptx;
+    let compiled = warpcc::on_large_stack(|| unit.emit())?;
+    launches::name_instances(&mut script, compiled.lowered_names);
     let options = warpcc_sim::Options {
         profile: true,
         ..Default::default()
     };
-    let reports = warpcc_launch::simulate(&ptx, &script, &options)?.reports;
+    let reports = warpcc_launch::simulate(&compiled.ptx, &script, &options)?.reports;
     let mut lines: BTreeMap<_, Counts> = BTreeMap::new();
     for (place, counts) in reports.into_iter().flat_map(|(_, report)| report.profile) {
         if let Some((path, line)) = place.source

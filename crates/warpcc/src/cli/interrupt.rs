@@ -1,61 +1,75 @@
-//! Ctrl-C ends the program at once, except while it has temporary files: then it tidies up first.
+//! Ctrl-C and its kin end the program at once, except while it has temporary files: then it tidies up first.
 
-#[cfg(unix)]
-use signal_hook::consts::SIGXFSZ;
-use signal_hook::consts::{SIGINT, SIGTERM};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::ffi::c_int;
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicUsize, Ordering::SeqCst};
 use warpcc_toolkit::{Program, Tool, ToolError};
 
 /// What shells report for a program that Ctrl-C ended.
 pub const EXIT_STATUS: i32 = 130;
 
-static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+#[cfg(unix)]
+const SIGNALS: &[c_int] = &[libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT];
+#[cfg(not(unix))]
+const SIGNALS: &[c_int] = &[libc::SIGINT, libc::SIGTERM];
 
-/// True while no thread has anything to tidy, which lets a signal take its default course.
-static IS_TIDY: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
-    let is_tidy = Arc::new(AtomicBool::new(true));
-    #[cfg(unix)]
-    {
-        // With a handler, going past `ulimit -f` is an ordinary error in writing.
-        _ = signal_hook::flag::register(SIGXFSZ, Arc::default());
-    }
-    for signal in [SIGINT, SIGTERM] {
-        // Without a handler the signal still ends the program, which is all that can be done then.
-        _ = signal_hook::flag::register_conditional_default(signal, is_tidy.clone());
-        _ = signal_hook::flag::register(signal, REQUESTED.clone());
-    }
-    is_tidy
-});
-
-static UNTIDY_THREADS: Mutex<usize> = Mutex::new(0);
+static WAS_REQUESTED: AtomicBool = AtomicBool::new(false);
+static LATEST_SIGNAL: AtomicI32 = AtomicI32::new(0);
+/// How many calls of [`deferred`] are under way.
+static DEFERRALS: AtomicUsize = AtomicUsize::new(0);
 
 pub fn was_requested() -> bool {
-    REQUESTED.load(Ordering::Relaxed)
+    WAS_REQUESTED.load(SeqCst)
 }
 
 /// Runs `work`, which makes temporary files and removes them, to its end.
 pub fn deferred<T>(work: impl FnOnce() -> T) -> T {
-    let count = |change: isize| {
-        let mut threads = UNTIDY_THREADS
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        *threads = threads.saturating_add_signed(change);
-        IS_TIDY.store(*threads == 0, Ordering::SeqCst);
-        if *threads == 0 && was_requested() {
-            std::process::exit(EXIT_STATUS);
-        }
-    };
-    count(1);
+    static HANDLERS: std::sync::Once = std::sync::Once::new();
+    HANDLERS.call_once(install_handlers);
+    DEFERRALS.fetch_add(1, SeqCst);
     let result = work();
-    count(-1);
+    if DEFERRALS.fetch_sub(1, SeqCst) == 1 && was_requested() {
+        end_by(LATEST_SIGNAL.load(SeqCst));
+    }
     result
 }
 
 /// Finds a peer, and has Ctrl-C stop it. Run it inside [`deferred`].
 pub fn find(program: Program) -> Result<Tool, ToolError> {
     Ok(Tool {
-        cancel: REQUESTED.clone(),
+        cancel: &WAS_REQUESTED,
         ..deferred(|| program.find())?
     })
+}
+
+fn install_handlers() {
+    let handler = on_signal as extern "C" fn(c_int) as libc::sighandler_t;
+    // SAFETY: the handler uses only atomics, `signal` and `raise`, all of which a handler may.
+    unsafe {
+        for &signal in SIGNALS {
+            // `nohup`, and a shell that runs us in the background, want a signal ignored.
+            if libc::signal(signal, handler) == libc::SIG_IGN {
+                libc::signal(signal, libc::SIG_IGN);
+            }
+        }
+        // Going past `ulimit -f` is then an ordinary error in writing.
+        #[cfg(unix)]
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+    }
+}
+
+extern "C" fn on_signal(signal: c_int) {
+    LATEST_SIGNAL.store(signal, SeqCst);
+    WAS_REQUESTED.store(true, SeqCst);
+    if DEFERRALS.load(SeqCst) == 0 {
+        end_by(signal);
+    }
+}
+
+/// A shell stops its script only if the signal itself ends the program, whatever the exit status.
+fn end_by(signal: c_int) {
+    // SAFETY: the default action runs none of our code.
+    unsafe {
+        libc::signal(signal, libc::SIG_DFL);
+        libc::raise(signal);
+    }
 }

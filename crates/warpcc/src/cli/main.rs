@@ -9,6 +9,7 @@ mod console;
 mod dependencies;
 mod explain;
 mod interrupt;
+mod launches;
 #[cfg(lean_start)]
 mod lean_start;
 mod optimize;

@@ -16,6 +16,23 @@ pub fn open_source(path: &Path) -> anyhow::Result<Source> {
     Ok(path.into())
 }
 
+/// Replacing the file behind `/dev/stdout` would lose what others write to it.
+pub fn is_standard_output(path: &Path) -> bool {
+    [STANDARD_STREAM, "/dev/stdout", "/dev/fd/1"]
+        .iter()
+        .any(|name| path == Path::new(name))
+}
+
+/// `folder/STEM.extension`
+pub fn named_after(input: &Path, folder: Option<&Path>, extension: &str) -> PathBuf {
+    let mut name = match input.file_stem() {
+        _ if input == Path::new(STANDARD_STREAM) => "stdin".into(),
+        stem => stem.unwrap_or_default().to_owned(),
+    };
+    name.push(format!(".{extension}"));
+    folder.unwrap_or(Path::new("")).join(name)
+}
+
 /// Refuses an output that is one of `inputs`, by whatever name.
 pub fn protect(output: &Path, inputs: &[PathBuf]) -> anyhow::Result<()> {
     let is_output = |input: &&PathBuf| same_file::is_same_file(input, output).unwrap_or(false);
@@ -33,7 +50,7 @@ pub fn protect(output: &Path, inputs: &[PathBuf]) -> anyhow::Result<()> {
 
 /// Writes a whole file or none of it; `-` is standard output.
 pub fn write(output: &Path, contents: &[u8], inputs: &[PathBuf]) -> anyhow::Result<()> {
-    if output == Path::new(STANDARD_STREAM) {
+    if is_standard_output(output) {
         return console::print(contents);
     }
     protect(output, inputs)?;

@@ -1,7 +1,7 @@
 //! `warpcc run`: compiles a file, runs its launches in the simulator or on a GPU, and shows the buffers.
 
 use crate::console::{self, Console, Reported};
-use crate::outputs;
+use crate::{launches, outputs};
 use anyhow::{Context, bail};
 use std::io::BufWriter;
 use std::path::PathBuf;
@@ -102,39 +102,40 @@ fn buffer_and_file(text: &str) -> Result<(String, PathBuf), &'static str> {
 
 pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<()> {
     console.hides_warnings = arguments.flags.disable_warnings;
-    let source = outputs::open_source(&arguments.file)?;
-    let Some(mut script) = script(&arguments.launch, &source)? else {
+    let source = outputs::open_source(&arguments.file)?.into_memory()?;
+    let Some(script) = launches::script(&arguments.launch, &source)? else {
         bail!(
             "{} has no `// run:` comment, so say what to run: --launch 'kernel<<<4, 256>>>(f32[1024]=iota)'",
             source.name()
         );
     };
-    if !arguments.gpu {
-        let ptx = arguments.ptx(&source, &mut script, SIMULATED_CAPABILITY, console)?;
-        return arguments.simulate(&source, &ptx, &script, console);
-    }
-    let gpu = Gpu::open()?;
-    let ptx = arguments.ptx(&source, &mut script, gpu.capability, console)?;
-    let (module, mut loaded) = (warpcc_ptx_parser::parse(&ptx)?, gpu.load(&ptx)?);
-    let mut session = Session::new(&module, &mut loaded);
-    session.run(&script)?;
-    let results = arguments.results(&mut session)?;
-    for (kernel, time) in &loaded.times {
-        console::print(format!(
-            "{} took {time:.1?} on {}\n",
-            warpcc::demangle(kernel),
-            gpu.name
-        ))?;
-    }
-    results.show(console)
+    let gpu = arguments.gpu.then(Gpu::open).transpose()?;
+    let mut program = Program {
+        ptx: String::new(),
+        inputs: vec![arguments.file.clone()],
+        source,
+        script,
+    };
+    let capability = gpu
+        .as_ref()
+        .map_or(SIMULATED_CAPABILITY, |gpu| gpu.capability);
+    arguments.compile(&mut program, capability, console)?;
+    let results = match &gpu {
+        Some(gpu) => arguments.run_on(gpu, &program)?,
+        None => arguments.simulate(&program)?,
+    };
+    console::print(results.text)?;
+    console.show(&results.mismatches);
+    Reported::unless(results.mismatches.is_empty())
 }
 
-/// The launches on the command line or, failing those, the file's own.
-pub fn script(launches: &[String], source: &Source) -> anyhow::Result<Option<Script>> {
-    if launches.is_empty() {
-        return Ok(Script::of_file(&source.path, &source.text()?)?);
-    }
-    Ok(Some(launches.join("\n").parse()?))
+/// What is to run.
+struct Program {
+    source: Source,
+    script: Script,
+    ptx: String,
+    /// The file and its headers, which `--save` may not replace.
+    inputs: Vec<PathBuf>,
 }
 
 /// What the launches left behind: the text to print, and each expectation that failed.
@@ -143,33 +144,17 @@ struct Results {
     mismatches: Vec<Diagnostic>,
 }
 
-impl Results {
-    fn show(self, console: &Console) -> anyhow::Result<()> {
-        let printed = console::print(self.text);
-        console.show(&self.mismatches);
-        if self.mismatches.is_empty() {
-            printed
-        } else {
-            Err(Reported.into())
-        }
-    }
-}
-
 impl Arguments {
-    /// The file as PTX. Each kernel template that the script names is instantiated.
-    fn ptx(
+    /// Gives `program` its PTX. Each kernel template that the script names is instantiated.
+    fn compile(
         &self,
-        source: &Source,
-        script: &mut Script,
+        program: &mut Program,
         capability: u32,
         console: &Console,
-    ) -> anyhow::Result<String> {
-        if self
-            .file
-            .extension()
-            .is_some_and(|extension| extension == "ptx")
-        {
-            return Ok(source.text()?);
+    ) -> anyhow::Result<()> {
+        if self.file.extension() == Some("ptx".as_ref()) {
+            program.ptx = program.source.text()?;
+            return Ok(());
         }
         let mut options = warpcc::Options {
             line_info: true,
@@ -178,22 +163,27 @@ impl Arguments {
         if !self.flags.names_architecture() {
             options.arch = format!("sm_{capability}").parse().unwrap_or(options.arch);
         }
-        let is_cuda = source.language == warpcc::Language::Cuda;
-        let instances: Vec<_> = script
-            .kernel_names()
-            .filter(|name| is_cuda && name.contains('<'))
-            .collect();
-        options
-            .instantiate
-            .splice(..0, instances.iter().map(|name| name.to_string()));
-        let compiled = warpcc::compile(source.clone(), &options)?;
+        launches::request_instances(&mut program.script, &mut options);
+        let compiled = warpcc::compile(program.source.clone(), &options)?;
         console.show(&compiled.diagnostics);
         console::say(&compiled.pass_log);
-        instances
-            .into_iter()
-            .zip(compiled.lowered_names)
-            .for_each(|(name, lowered)| *name = lowered);
-        Ok(compiled.ptx)
+        launches::name_instances(&mut program.script, compiled.lowered_names);
+        program.ptx = compiled.ptx;
+        program.inputs.extend(compiled.dependencies);
+        Ok(())
+    }
+
+    fn run_on(&self, gpu: &Gpu, program: &Program) -> anyhow::Result<Results> {
+        let module = warpcc_ptx_parser::parse(&program.ptx)?;
+        let mut loaded = gpu.load(&program.ptx)?;
+        let mut session = Session::new(&module, &mut loaded);
+        session.run(&program.script)?;
+        let results = self.results(&mut session, &program.inputs)?;
+        for (kernel, time) in &loaded.times {
+            let kernel = warpcc::demangle(kernel);
+            console::print(format!("{kernel} took {time:.1?} on {}\n", gpu.name))?;
+        }
+        Ok(results)
     }
 
     fn simulator_options(&self) -> warpcc_sim::Options {
@@ -210,16 +200,10 @@ impl Arguments {
         }
     }
 
-    fn simulate(
-        &self,
-        source: &Source,
-        ptx: &str,
-        script: &Script,
-        console: &Console,
-    ) -> anyhow::Result<()> {
-        let module = warpcc_ptx_parser::parse(ptx)
-            .with_context(|| format!("cannot read the PTX of {}", source.name()))?;
-        let (name, text) = (source.name(), source.text()?);
+    fn simulate(&self, program: &Program) -> anyhow::Result<Results> {
+        let (name, text) = (program.source.name(), program.source.text()?);
+        let module = warpcc_ptx_parser::parse(&program.ptx)
+            .with_context(|| format!("cannot read the PTX of {name}"))?;
         let mut trace = BufWriter::new(std::io::stdout());
         let mut tracer = self
             .trace
@@ -227,7 +211,8 @@ impl Arguments {
         let mut simulator = Simulator::new(module.clone(), self.simulator_options())?;
         simulator.observer = tracer.as_mut().map(|tracer| tracer as _);
         let mut session = Session::new(&module, &mut simulator);
-        let outcome = session.run(script).map(|()| self.results(&mut session));
+        let outcome = session.run(&program.script);
+        let outcome = outcome.map(|()| self.results(&mut session, &program.inputs));
         let (printed, reports) = (simulator.device.take_output(), simulator.reports);
         let found_no_subject = tracer.is_some_and(|tracer| !tracer.has_shown_anything());
         drop(trace);
@@ -254,7 +239,7 @@ impl Arguments {
             }
         };
         self.add_profiles(&reports, &mut sources, &mut results.text);
-        results.show(console)
+        Ok(results)
     }
 
     /// A table follows the buffers; JSON takes their place.
@@ -285,7 +270,7 @@ impl Arguments {
     }
 
     /// Does what `--print`, `--save` and `--expect` ask.
-    fn results(&self, session: &mut Session<'_>) -> anyhow::Result<Results> {
+    fn results(&self, session: &mut Session<'_>, inputs: &[PathBuf]) -> anyhow::Result<Results> {
         let mut results = Results {
             text: String::new(),
             mismatches: Vec::new(),
@@ -317,11 +302,7 @@ impl Arguments {
             }
         }
         for (name, file) in &self.save {
-            outputs::write(
-                file,
-                &session.read(name)?.to_npy()?,
-                std::slice::from_ref(&self.file),
-            )?;
+            outputs::write(file, &session.read(name)?.to_npy()?, inputs)?;
         }
         Ok(results)
     }

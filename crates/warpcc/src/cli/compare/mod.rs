@@ -4,13 +4,11 @@ mod check;
 mod measure;
 mod peers;
 
-use crate::compile::thread_pool;
 use crate::console::{self, Console, Reported};
 use crate::{interrupt, outputs};
 use anyhow::{Context, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use measure::{Measured, Measurer};
-use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use warpcc::flags::Flags;
 use warpcc::{Arch, Diagnostic, Options, Source};
@@ -64,6 +62,29 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<()> {
         .as_deref()
         .map(read_baseline)
         .transpose()?;
+    let measurer = measurer_for(arguments)?;
+    let mut report = Report::default();
+    let mut has_failed = false;
+    for measured in measure_all(&measurer, &files, &arguments.flags.architectures())? {
+        report.rows.extend(measured.rows);
+        has_failed |= !measured.failures.is_empty();
+        for failure in &measured.failures {
+            console.fail(failure);
+        }
+    }
+    if let Some((baseline, path)) = baseline.zip(arguments.baseline.as_ref()) {
+        let grown = baseline
+            .regressions(&report)
+            .with_context(|| format!("cannot use the baseline {}", path.display()))?;
+        has_failed |= !grown.is_empty();
+        console.show(&grown.into_iter().map(Diagnostic::error).collect::<Vec<_>>());
+    }
+    write_files(arguments, &report, &files, has_failed)?;
+    console::print(render(arguments, &report))?;
+    Reported::unless(!has_failed)
+}
+
+fn measurer_for(arguments: &Arguments) -> anyhow::Result<Measurer> {
     let measurer = Measurer {
         ptxas: interrupt::find(Program::Ptxas)?,
         nvcc: interrupt::find(Program::Nvcc)
@@ -85,30 +106,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<()> {
         !arguments.check || measurer.nvcc.is_some(),
         "--check needs nvcc"
     );
-    let mut report = Report::default();
-    let mut has_failed = false;
-    for measured in measure_all(&measurer, &files, &arguments.flags.architectures())? {
-        report.rows.extend(measured.rows);
-        has_failed |= !measured.failures.is_empty();
-        measured
-            .failures
-            .iter()
-            .for_each(|failure| _ = console.fail(failure));
-    }
-    if let Some((baseline, path)) = baseline.zip(arguments.baseline.as_ref()) {
-        let grown = baseline
-            .regressions(&report)
-            .with_context(|| format!("cannot use the baseline {}", path.display()))?;
-        has_failed |= !grown.is_empty();
-        console.show(&grown.into_iter().map(Diagnostic::error).collect::<Vec<_>>());
-    }
-    write_files(arguments, &report, &files, has_failed)?;
-    let printed = console::print(render(arguments, &report));
-    if has_failed {
-        Err(Reported.into())
-    } else {
-        printed
-    }
+    Ok(measurer)
 }
 
 /// The rows of one file, from whichever peers are installed and can take it.
@@ -179,11 +177,10 @@ fn measure_all(
         progress.inc(1);
         measured
     };
-    let pool = thread_pool(measurer.options.threads)?;
-    let all =
-        interrupt::deferred(|| pool.install(|| jobs.par_iter().filter_map(measure).collect()));
+    let threads = warpcc_threads::count(jobs.len(), measurer.options.threads);
+    let all = interrupt::deferred(|| warpcc_threads::map(&jobs, threads, measure));
     progress.finish_and_clear();
-    Ok(all)
+    Ok(all.into_iter().flatten().collect())
 }
 
 fn render(arguments: &Arguments, report: &Report) -> String {

@@ -20,8 +20,6 @@ pub fn nvcc_arguments(file: &Path, options: &Options) -> Vec<OsString> {
         format!("-arch={}", options.arch),
         format!("-fmad={}", options.fmad),
         format!("-ftz={}", options.flush_denormals),
-    ]);
-    arguments.extend([
         format!("-prec-div={}", options.division == Division::Precise),
         format!("-prec-sqrt={}", options.precise_sqrt),
     ]);

@@ -1,9 +1,10 @@
 //! The flags that say what `warpcc FILE` is to write, and where.
 
 use crate::console::DiagnosticFormat;
-use crate::outputs::STANDARD_STREAM;
+use crate::outputs::{STANDARD_STREAM, named_after};
 use std::path::{Path, PathBuf};
 use warpcc::flags::{Flags, split_list};
+use warpcc::{MacroOption, Options};
 
 /// What the output holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -35,13 +36,13 @@ pub struct Arguments {
     #[arg(long, value_name = "DIR")]
     pub output_directory: Option<PathBuf>,
     /// Write PTX, which is the default [-ptx]
-    #[arg(long, group = "product")]
+    #[arg(long)]
     pub ptx: bool,
     /// Write machine code; it needs ptxas [-cubin]
-    #[arg(long, group = "product")]
+    #[arg(long)]
     pub cubin: bool,
     /// Preprocess only
-    #[arg(short = 'E', long, group = "product")]
+    #[arg(short = 'E', long)]
     pub preprocess: bool,
     /// Write this stage. Tokens and the tree go to standard output unless -o is given
     #[arg(long, value_name = "STAGE")]
@@ -61,11 +62,11 @@ pub struct Arguments {
     /// Have ptxas report each kernel's registers and memory [-res-usage]
     #[arg(long)]
     pub resource_usage: bool,
-    /// Options for the host compiler. Only -D and -U, and -P with -E, have any effect [-Xcompiler]
+    /// Options for the host compiler. Only -D, -U and -I have any effect [-Xcompiler]
     #[arg(long, value_name = "OPTIONS")]
     pub compiler_options: Vec<String>,
     /// Write only a make rule that lists the headers [-M]
-    #[arg(long, group = "product")]
+    #[arg(long)]
     pub generate_dependencies: bool,
     /// Write that rule too, to the output's name with .d [-MD]
     #[arg(long)]
@@ -111,13 +112,13 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    /// What was asked for by name, if anything.
+    /// What was asked for by name, if anything. As with nvcc, the earliest stage wins.
     pub fn requested(&self) -> Option<Emit> {
         let flags = [
+            (self.generate_dependencies, Emit::Dependencies),
+            (self.preprocess, Emit::Preprocessed),
             (self.ptx, Emit::Ptx),
             (self.cubin, Emit::Cubin),
-            (self.preprocess, Emit::Preprocessed),
-            (self.generate_dependencies, Emit::Dependencies),
         ];
         self.emit
             .or(flags.into_iter().find(|flag| flag.0).map(|flag| flag.1))
@@ -127,9 +128,8 @@ impl Arguments {
         self.requested().unwrap_or(Emit::Ptx)
     }
 
-    /// Whether the PTX goes on to ptxas.
-    pub fn assembles(&self) -> bool {
-        self.product() == Emit::Cubin || self.validate || self.resource_usage
+    pub fn keeps_stages(&self) -> bool {
+        self.keep || self.keep_dir.is_some()
     }
 
     pub fn output_for(&self, input: &Path) -> PathBuf {
@@ -151,12 +151,28 @@ impl Arguments {
             .unwrap_or(STANDARD_STREAM.into())
     }
 
-    /// The words of every `-Xcompiler`.
-    pub fn host_options(&self) -> Vec<String> {
-        words(&self.compiler_options)
+    /// nvcc preprocesses with the host compiler, so that one's macros and folders reach device code too.
+    pub fn options(&self) -> Options {
+        let mut options = self.flags.options();
+        let mut words = words(&self.compiler_options).into_iter();
+        while let Some(word) = words.next() {
+            let Some((flag @ ("-D" | "-U" | "-I"), attached)) = word.split_at_checked(2) else {
+                continue;
+            };
+            let value = match attached {
+                "" => words.next().unwrap_or_default(),
+                _ => attached.to_owned(),
+            };
+            match flag {
+                "-D" => options.macros.push(MacroOption::Define(value)),
+                "-U" => options.macros.push(MacroOption::Undefine(value)),
+                _ => options.include_dirs.push(value.into()),
+            }
+        }
+        options
     }
 
-    pub fn ptxas_arguments(&self, options: &warpcc::Options) -> Vec<String> {
+    pub fn ptxas_arguments(&self, options: &Options) -> Vec<String> {
         let mut arguments = options.for_ptxas();
         arguments.extend(self.resource_usage.then(|| "--verbose".to_owned()));
         arguments.extend(words(&self.ptxas_options));
@@ -175,11 +191,4 @@ fn words(lists: &[String]) -> Vec<String> {
                 .collect::<Vec<_>>()
         })
         .collect()
-}
-
-/// `folder/STEM.extension`
-pub fn named_after(input: &Path, folder: Option<&Path>, extension: &str) -> PathBuf {
-    let mut name = input.file_stem().unwrap_or_default().to_owned();
-    name.push(format!(".{extension}"));
-    folder.unwrap_or(Path::new("")).join(name)
 }

@@ -1,9 +1,11 @@
-//! Takes one input through the phases. Nothing is shown or written until all have succeeded.
+//! Takes one input through the phases. Nothing is shown, and only kept stages are written, until they end.
 
-use super::arguments::{Arguments, Emit, named_after};
+use super::arguments::{Arguments, Emit};
+use super::phase::Phase;
 use super::tune::Tuner;
 use crate::console::{self, Console};
-use crate::{dependencies, interrupt, outputs};
+use crate::outputs::{self, named_after};
+use crate::{dependencies, interrupt};
 use anyhow::{Context, ensure};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -61,52 +63,30 @@ impl<'run> Job<'run> {
 
     pub fn run(mut self) -> Outcome {
         if self.arguments.dryrun {
-            self.outcome.log = self
-                .phases()
-                .iter()
-                .map(|phase| format!("#$ {phase}\n"))
-                .collect();
+            for &phase in Phase::all_of(self.arguments) {
+                self.outcome.log += &(self.describe(phase) + "\n");
+            }
         } else {
             self.outcome.failure = warpcc::on_large_stack(|| self.produce()).err();
         }
         self.outcome
     }
 
-    /// The phases that this request goes through, as `--dryrun` and `-v` describe them.
-    fn phases(&self) -> Vec<String> {
-        let (input, options) = (self.input.display(), self.options);
-        let ptxas = [
-            vec![format!("ptxas -arch={}", self.arguments.flags.machine())],
-            self.arguments.ptxas_arguments(options),
-        ]
-        .concat();
-        let all = [
-            format!("front end: {input}"),
-            format!("optimise: -{}", options.level),
-            format!("generate PTX: {}", options.arch),
-            ptxas.join(" "),
-        ];
-        let count = match self.arguments.product() {
-            Emit::Tokens | Emit::Ast | Emit::Preprocessed | Emit::Dependencies => 1,
-            Emit::Llvm => 2,
-            Emit::Ptx if !self.arguments.assembles() => 3,
-            Emit::Ptx | Emit::Cubin => 4,
-        };
-        all[..count].to_vec()
+    fn describe(&self, phase: Phase) -> String {
+        phase.describe(self.input, self.arguments, self.options)
     }
 
-    /// Runs the phase with this index in `phases`.
-    fn phase<T>(&mut self, index: usize, work: impl FnOnce() -> T) -> T {
+    fn timed<T>(&mut self, phase: Phase, work: impl FnOnce() -> T) -> T {
         let started = Instant::now();
         let result = work();
         if self.arguments.verbose {
             let milliseconds = started.elapsed().as_secs_f64() * 1e3;
-            self.outcome.log += &format!("#$ {} ({milliseconds:.3} ms)\n", self.phases()[index]);
+            self.outcome.log += &format!("{} ({milliseconds:.3} ms)\n", self.describe(phase));
         }
         result
     }
 
-    fn produce(&mut self) -> anyhow::Result<()> {
+    fn source(&self) -> anyhow::Result<Source> {
         let mut source = outputs::open_source(self.input)?;
         match self.arguments.language.as_deref() {
             Some("ll") => source.language = Language::Llvm,
@@ -120,6 +100,15 @@ impl<'run> Job<'run> {
                 source.name()
             ),
         }
+        // It is read twice if its stages are kept, which a pipe does not allow.
+        if self.arguments.keeps_stages() {
+            source = source.into_memory()?;
+        }
+        Ok(source)
+    }
+
+    fn produce(&mut self) -> anyhow::Result<()> {
+        let source = self.source()?;
         let (unit, contents) = match self.arguments.product() {
             Emit::Tokens => self.listing(&source, Listing::Tokens)?,
             Emit::Ast => self.listing(&source, Listing::Ast)?,
@@ -133,62 +122,50 @@ impl<'run> Job<'run> {
 
     fn listing(&mut self, source: &Source, listing: Listing) -> anyhow::Result<(Unit, Vec<u8>)> {
         let options = self.options;
-        let (unit, mut text) = self.phase(0, || Unit::list(source, options, listing))?;
-        if listing == Listing::Preprocessed
-            && self
-                .arguments
-                .host_options()
-                .iter()
-                .any(|option| option == "-P")
-        {
-            let is_line_marker = |line: &&str| line.starts_with("# ") || line.starts_with("#line ");
-            text = text
-                .split_inclusive('\n')
-                .filter(|line| !is_line_marker(line))
-                .collect();
-        }
+        let (unit, text) = self.timed(Phase::FrontEnd, || Unit::list(source, options, listing))?;
         Ok((unit, text.into_bytes()))
     }
 
     fn compile(&mut self, source: &Source) -> anyhow::Result<(Unit, Vec<u8>)> {
         let options = self.options;
-        let mut unit = self.phase(0, || Unit::read(source, options))?;
-        if source.language == Language::Cuda {
-            self.keep("ii", || {
-                Ok(Unit::list(source, options, Listing::Preprocessed)?.1)
-            })?;
+        self.keep_preprocessed(source)?;
+        let mut unit = self.timed(Phase::FrontEnd, || Unit::read(source, options))?;
+        self.keep("input.ll", || unit.llvm_text())?;
+        self.optimize(&mut unit)?;
+        self.keep("optimized.ll", || unit.llvm_text())?;
+        if self.arguments.product() == Emit::Llvm {
+            let text = unit.llvm_text();
+            return Ok((unit, text.into_bytes()));
         }
-        self.keep("input.ll", || Ok(unit.llvm_text()))?;
+        let ptx = self.timed(Phase::GeneratePtx, || unit.ptx_text())?;
+        self.keep("ptx", || ptx.clone())?;
+        if let Some(ptxas) = self.ptxas
+            && Phase::all_of(self.arguments).contains(&Phase::Assemble)
+        {
+            let cubin = self.assemble(ptxas, &ptx)?;
+            if self.arguments.product() == Emit::Cubin {
+                return Ok((unit, cubin));
+            }
+        }
+        Ok((unit, ptx.into_bytes()))
+    }
+
+    fn optimize(&mut self, unit: &mut Unit) -> anyhow::Result<()> {
         match self.ptxas.filter(|_| self.arguments.tune) {
             Some(ptxas) => {
                 let tuner = Tuner {
                     ptxas,
                     machine: self.arguments.flags.machine(),
-                    ptxas_options: self.arguments.ptxas_arguments(options),
+                    ptxas_options: self.arguments.ptxas_arguments(self.options),
                 };
-                self.phase(1, || interrupt::deferred(|| tuner.optimize(&mut unit)))?;
+                self.timed(Phase::Optimize, || {
+                    interrupt::deferred(|| tuner.optimize(unit))
+                })?;
             }
-            None => self.phase(1, || unit.optimize())?,
+            None => self.timed(Phase::Optimize, || unit.optimize())?,
         }
         self.outcome.log += &unit.pass_log;
-        self.keep("optimized.ll", || Ok(unit.llvm_text()))?;
-        if self.arguments.product() == Emit::Llvm {
-            let text = unit.llvm_text();
-            return Ok((unit, text.into_bytes()));
-        }
-        let ptx = self.phase(2, || unit.ptx_text())?;
-        self.keep("ptx", || Ok(ptx.clone()))?;
-        let cubin = self
-            .ptxas
-            .filter(|_| self.arguments.assembles())
-            .map(|ptxas| self.assemble(ptxas, &ptx))
-            .transpose()?;
-        Ok((
-            unit,
-            cubin
-                .filter(|_| self.arguments.product() == Emit::Cubin)
-                .unwrap_or(ptx.into_bytes()),
-        ))
+        Ok(())
     }
 
     fn assemble(&mut self, ptxas: &Tool, ptx: &str) -> anyhow::Result<Vec<u8>> {
@@ -199,24 +176,34 @@ impl<'run> Job<'run> {
         let name = named_after(self.input, None, "ptx")
             .to_string_lossy()
             .into_owned();
-        let assembly = self.phase(3, || {
+        let assembly = self.timed(Phase::Assemble, || {
             interrupt::deferred(|| ptxas.assemble(ptx, &name, machine, &flags))
         })?;
         self.outcome.log += &assembly.log;
         Ok(assembly.cubin)
     }
 
+    /// This stage also tells which headers the later ones must not replace.
+    fn keep_preprocessed(&mut self, source: &Source) -> anyhow::Result<()> {
+        if !self.arguments.keeps_stages() {
+            return Ok(());
+        }
+        self.outcome.inputs.clone_from(&self.arguments.files);
+        if source.language == Language::Cuda {
+            let (unit, text) = Unit::list(source, self.options, Listing::Preprocessed)?;
+            self.outcome.inputs.extend(unit.dependencies);
+            self.keep("ii", || text)?;
+        }
+        Ok(())
+    }
+
     /// A kept stage is written at once, since it helps most when a later one fails.
-    fn keep(
-        &self,
-        extension: &str,
-        text: impl FnOnce() -> anyhow::Result<String>,
-    ) -> anyhow::Result<()> {
-        if !self.arguments.keep && self.arguments.keep_dir.is_none() {
+    fn keep(&self, extension: &str, text: impl FnOnce() -> String) -> anyhow::Result<()> {
+        if !self.arguments.keeps_stages() {
             return Ok(());
         }
         let path = named_after(self.input, self.arguments.keep_dir.as_deref(), extension);
-        outputs::write(&path, text()?.as_bytes(), &self.arguments.files)
+        outputs::write(&path, text().as_bytes(), &self.outcome.inputs)
             .context("cannot keep a stage")
     }
 
@@ -231,42 +218,41 @@ impl<'run> Job<'run> {
             !(has_warning && arguments.warnings_as_errors) || arguments.flags.disable_warnings,
             "-Werror makes these warnings errors"
         );
-        let rule = |target: &Path| {
-            let target = arguments
-                .dependency_target_name
-                .clone()
-                .unwrap_or_else(|| dependencies::escape(&target.to_string_lossy()));
-            dependencies::rule(
-                &target,
-                self.input,
-                &unit.dependencies,
-                arguments.generate_dependency_targets,
-            )
-            .into_bytes()
-        };
         if arguments.product() == Emit::Dependencies {
-            contents = rule(&named_after(
-                self.input,
-                arguments.output_directory.as_deref(),
-                "ptx",
-            ));
+            let target = named_after(self.input, arguments.output_directory.as_deref(), "ptx");
+            contents = self.rule(&target, &unit.dependencies);
         } else if arguments.generate_dependencies_with_compile {
-            let beside = if output == Path::new(outputs::STANDARD_STREAM) {
-                named_after(self.input, None, "d")
-            } else {
-                output.with_extension("d")
-            };
-            let path = arguments.dependency_output.clone().unwrap_or(beside);
-            ensure!(
-                path != output,
-                "the output and its dependency file are both {}",
-                path.display()
+            let file = (
+                self.rule_file(&output)?,
+                self.rule(&output, &unit.dependencies),
             );
-            self.outcome.files.push((path, rule(&output)));
+            self.outcome.files.push(file);
         }
         self.outcome.files.push((output, contents));
         self.outcome.inputs = unit.dependencies;
         self.outcome.inputs.push(self.input.to_owned());
         Ok(())
+    }
+
+    fn rule(&self, output: &Path, headers: &[PathBuf]) -> Vec<u8> {
+        let named = self.arguments.dependency_target_name.clone();
+        let target = named.unwrap_or_else(|| dependencies::escape(&output.to_string_lossy()));
+        let phony_headers = self.arguments.generate_dependency_targets;
+        dependencies::rule(&target, self.input, headers, phony_headers).into_bytes()
+    }
+
+    /// Where `-MD` writes.
+    fn rule_file(&self, output: &Path) -> anyhow::Result<PathBuf> {
+        let path = match &self.arguments.dependency_output {
+            Some(named) => named.clone(),
+            None if outputs::is_standard_output(output) => named_after(self.input, None, "d"),
+            None => output.with_extension("d"),
+        };
+        ensure!(
+            std::path::absolute(&path)? != std::path::absolute(output)?,
+            "the output and its dependency file are both {}",
+            path.display()
+        );
+        Ok(path)
     }
 }

@@ -2,20 +2,20 @@
 
 mod arguments;
 mod job;
+mod phase;
 mod tune;
 
-pub use arguments::{Arguments, named_after};
+pub use arguments::Arguments;
 
 use crate::console::{self, Console, Reported};
 use crate::{interrupt, outputs, stand_in};
 use anyhow::{bail, ensure};
 use arguments::Emit;
 use job::Job;
-use rayon::prelude::*;
+use phase::Phase;
 use std::collections::HashSet;
 use std::num::NonZeroUsize;
-use std::path::Path;
-use warpcc::{Arch, MacroOption, Options};
+use warpcc::{Arch, flags::Flags};
 use warpcc_target::Variant;
 use warpcc_toolkit::Program;
 
@@ -35,39 +35,31 @@ pub fn run(mut arguments: Arguments, console: &mut Console) -> anyhow::Result<()
         arguments.flags.optimize = None;
     }
     check_request(&arguments)?;
-    let mut options = options(&arguments);
-    let needs_ptxas = arguments.assembles() || arguments.tune;
-    let ptxas = (needs_ptxas && !arguments.dryrun)
-        .then(|| interrupt::find(Program::Ptxas))
-        .transpose()?;
-    let threads = options.threads;
-    if arguments.files.len() > 1 {
-        options.threads = Some(NonZeroUsize::MIN);
-    }
-    let compile = |input: &Path| Job::new(&arguments, &options, ptxas.as_ref(), input).run();
-    let outcomes = match &arguments.files[..] {
-        [only] => vec![compile(only)],
-        files => {
-            thread_pool(threads)?.install(|| files.par_iter().map(|file| compile(file)).collect())
-        }
-    };
-    let mut has_failed = false;
-    for outcome in outcomes {
-        if let Err(error) = outcome.deliver(console) {
-            has_failed |= console.fail(&error) != console::SUCCESS;
-        }
-    }
-    if has_failed {
-        Err(Reported.into())
-    } else {
-        Ok(())
-    }
+    compile_all(&arguments, console)
 }
 
-pub fn thread_pool(threads: Option<NonZeroUsize>) -> anyhow::Result<rayon::ThreadPool> {
-    Ok(rayon::ThreadPoolBuilder::new()
-        .num_threads(threads.map_or(0, NonZeroUsize::get))
-        .build()?)
+fn compile_all(arguments: &Arguments, console: &Console) -> anyhow::Result<()> {
+    let mut phases = Phase::all_of(arguments).iter();
+    let needs_ptxas = !arguments.dryrun && phases.any(|phase| phase.needs_ptxas(arguments));
+    let ptxas = needs_ptxas
+        .then(|| interrupt::find(Program::Ptxas))
+        .transpose()?;
+    let mut options = arguments.options();
+    let threads = warpcc_threads::count(arguments.files.len(), options.threads);
+    if threads > 1 {
+        options.threads = Some(NonZeroUsize::MIN);
+    }
+    let outcomes = warpcc_threads::map(&arguments.files, threads, |input| {
+        Job::new(arguments, &options, ptxas.as_ref(), input).run()
+    });
+    let mut has_succeeded = true;
+    for outcome in outcomes {
+        if let Err(error) = outcome.deliver(console) {
+            console.fail(&error);
+            has_succeeded = false;
+        }
+    }
+    Reported::unless(has_succeeded)
 }
 
 /// nvcc lists the portable ones alone, and build tools read each line as a number.
@@ -86,9 +78,8 @@ fn list_gpus(arguments: &Arguments) -> anyhow::Result<()> {
 }
 
 fn check_request(arguments: &Arguments) -> anyhow::Result<()> {
-    let files = &arguments.files;
     ensure!(
-        !files.is_empty(),
+        !arguments.files.is_empty(),
         "no input file; `warpcc --help` shows how to use it"
     );
     if stand_in::is_called_nvcc() && arguments.requested().is_none() {
@@ -96,18 +87,33 @@ fn check_request(arguments: &Arguments) -> anyhow::Result<()> {
             "this nvcc is warpcc, which makes no executable or host object; ask for `-ptx` or `-cubin`"
         );
     }
-    let virtual_archs: HashSet<Arch> = arguments
-        .flags
-        .generate_code
-        .iter()
-        .map(|pair| pair.0)
-        .chain(arguments.flags.gpu_architecture.last().copied())
-        .collect();
-    let is_for_one_gpu = matches!(arguments.product(), Emit::Ptx | Emit::Cubin);
+    if matches!(arguments.product(), Emit::Ptx | Emit::Cubin) {
+        check_target(&arguments.flags)?;
+    }
+    check_outputs(arguments)
+}
+
+fn check_target(flags: &Flags) -> anyhow::Result<()> {
+    // Of several `-arch` flags the last wins, but each `-gencode` counts.
+    let generated = flags.generate_code.iter().map(|pair| pair.0);
+    let mut named = generated.chain(flags.gpu_architecture.last().copied());
+    let Some(arch) = named.next() else {
+        return Ok(());
+    };
     ensure!(
-        virtual_archs.len() <= 1 || !is_for_one_gpu,
+        named.all(|other| other == arch),
         "a PTX file or a cubin is for one architecture, but several were named"
     );
+    let machine = flags.machine();
+    ensure!(
+        machine.number() >= arch.number(),
+        "code for {machine} cannot be made from PTX for {arch}, which is a later GPU"
+    );
+    Ok(())
+}
+
+fn check_outputs(arguments: &Arguments) -> anyhow::Result<()> {
+    let files = &arguments.files;
     ensure!(
         files.len() == 1 || arguments.output_file.is_none(),
         "-o names one output, but there are {} inputs",
@@ -122,7 +128,7 @@ fn check_request(arguments: &Arguments) -> anyhow::Result<()> {
     for output in files
         .iter()
         .map(|file| arguments.output_for(file))
-        .filter(|output| output != Path::new(outputs::STANDARD_STREAM))
+        .filter(|output| !outputs::is_standard_output(output))
     {
         outputs::protect(&output, files)?;
         ensure!(
@@ -132,20 +138,4 @@ fn check_request(arguments: &Arguments) -> anyhow::Result<()> {
         );
     }
     Ok(())
-}
-
-/// nvcc preprocesses with the host compiler, so macros given to that one reach device code too.
-fn options(arguments: &Arguments) -> Options {
-    let mut options = arguments.flags.options();
-    for word in arguments.host_options() {
-        options.macros.extend(
-            word.strip_prefix("-D")
-                .map(|body| MacroOption::Define(body.to_owned())),
-        );
-        options.macros.extend(
-            word.strip_prefix("-U")
-                .map(|name| MacroOption::Undefine(name.to_owned())),
-        );
-    }
-    options
 }

@@ -4,8 +4,8 @@
 //! compile far faster than it assembles, so asking is cheaper than predicting. Nothing here
 //! depends on a clock, and a tie goes to the earlier variant, so the choice is repeatable.
 
-use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
+use std::num::NonZeroUsize;
 use warpcc::ir::{FuncId, Function, Module, Op, Symbol, print};
 use warpcc::{Arch, Unit, demangle};
 use warpcc_analysis::{Analyses, BlockFrequencies};
@@ -52,17 +52,19 @@ struct Candidate {
 impl Tuner<'_> {
     /// Optimises `unit`, and says in its log what each kernel got.
     pub fn optimize(&self, unit: &mut Unit) -> anyhow::Result<()> {
-        let standard = optimized_with(unit, VARIANTS[0])?;
+        let standard = optimized_with(unit.clone(), VARIANTS[0])?;
         let size = standard
             .module
             .definitions()
             .map(Function::instruction_count)
             .sum();
         let count = affordable_variants(size);
-        let others = VARIANTS[1..count]
-            .par_iter()
-            .map(|controls| optimized_with(unit, controls));
-        let mut variants = others.collect::<Result<Vec<Unit>, _>>()?;
+        let threads = warpcc_threads::count(count, unit.options.threads);
+        // The variants run side by side, so each keeps to its thread.
+        unit.options.threads = Some(NonZeroUsize::MIN);
+        let optimize = |controls: &&str| optimized_with(unit.clone(), controls);
+        let others = warpcc_threads::map(&VARIANTS[1..count], threads, optimize);
+        let mut variants = others.into_iter().collect::<Result<Vec<Unit>, _>>()?;
         *unit = standard;
         if count < VARIANTS.len() {
             unit.pass_log += &format!(
@@ -75,27 +77,10 @@ impl Tuner<'_> {
         }
         variants.insert(0, unit.clone());
         keep_only_new_kernels(&mut variants, &unit.module);
-        let measured = variants
-            .par_iter()
-            .enumerate()
-            .map(|(index, variant)| self.measure(index, variant));
-        let measured: Vec<HashMap<FuncId, Candidate>> = measured.collect::<anyhow::Result<_>>()?;
-        for id in kernels(&unit.module) {
-            let Some(standard) = measured[0].get(&id) else {
-                continue;
-            };
-            let candidates = measured
-                .iter()
-                .filter_map(|variant| variant.get(&id))
-                .filter(|candidate| candidate.is_as_fast_as(standard));
-            let best = candidates
-                .min_by_key(|candidate| candidate.rank())
-                .unwrap_or(standard);
-            let chosen = &variants[best.variant].module;
-            unit.module.bodies[id].clone_from(&chosen.bodies[id]);
-            unit.module.symbols[id].clone_from(&chosen.symbols[id]);
-            unit.pass_log += &best.describe(standard);
-        }
+        let measure = |(index, variant)| self.measure(index, variant);
+        let measured = warpcc_threads::map(variants.iter().enumerate(), threads, measure);
+        let measured = measured.into_iter().collect::<anyhow::Result<Vec<_>>>()?;
+        adopt_best(unit, &variants, &measured);
         Ok(())
     }
 
@@ -129,6 +114,26 @@ impl Tuner<'_> {
             .into_iter()
             .filter_map(candidate)
             .collect())
+    }
+}
+
+/// `measured` has, for each of `variants`, the kernels that it changed.
+fn adopt_best(unit: &mut Unit, variants: &[Unit], measured: &[HashMap<FuncId, Candidate>]) {
+    for id in kernels(&unit.module) {
+        let Some(standard) = measured[0].get(&id) else {
+            continue;
+        };
+        let candidates = measured
+            .iter()
+            .filter_map(|variant| variant.get(&id))
+            .filter(|candidate| candidate.is_as_fast_as(standard));
+        let best = candidates
+            .min_by_key(|candidate| candidate.rank())
+            .unwrap_or(standard);
+        let chosen = &variants[best.variant].module;
+        unit.module.bodies[id].clone_from(&chosen.bodies[id]);
+        unit.module.symbols[id].clone_from(&chosen.symbols[id]);
+        unit.pass_log += &best.describe(standard);
     }
 }
 
@@ -169,8 +174,7 @@ fn affordable_variants(size: usize) -> usize {
     (INSTRUCTION_BUDGET / size.max(1)).clamp(1, VARIANTS.len())
 }
 
-fn optimized_with(input: &Unit, controls: &str) -> Result<Unit, warpcc::CompileError> {
-    let mut unit = input.clone();
+fn optimized_with(mut unit: Unit, controls: &str) -> Result<Unit, warpcc::CompileError> {
     // The user's own controls come last, and so win.
     unit.options
         .pass_controls

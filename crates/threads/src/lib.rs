@@ -1,0 +1,90 @@
+//! Spreads work over threads, with the results in the order of the work.
+//!
+//! This is no pool. A compilation lasts milliseconds and most start no thread at all, so threads
+//! start when there is work for them, the caller works too, and one that cannot start is done without.
+
+use std::num::NonZeroUsize;
+use std::panic::resume_unwind;
+use std::sync::Mutex;
+use std::thread;
+
+/// Enough for the deepest nesting that the limits allow. Only the pages that are touched cost memory.
+const STACK_BYTES: usize = 256 << 20;
+
+/// What a thread may reserve for its stacks and heaps, with room left for the work itself.
+#[cfg(unix)]
+const ADDRESS_SPACE_PER_THREAD: libc::rlim_t = 1 << 30;
+
+/// How many threads to use for work that pays for `worthwhile`. With no `limit`, each processor may have one.
+pub fn count(worthwhile: usize, limit: Option<NonZeroUsize>) -> usize {
+    // Asking the system takes time, which a small file is not worth.
+    if worthwhile <= 1 || limit == Some(NonZeroUsize::MIN) {
+        return 1;
+    }
+    let limit = limit.or_else(|| thread::available_parallelism().ok());
+    let wanted = worthwhile.min(limit.map_or(1, NonZeroUsize::get));
+    wanted.min(room().unwrap_or(wanted)).max(1)
+}
+
+/// How many threads fit under `ulimit -v`. One more might start, but then leave no room to allocate.
+#[cfg(unix)]
+fn room() -> Option<usize> {
+    let mut limit = libc::rlimit {
+        rlim_cur: libc::RLIM_INFINITY,
+        rlim_max: libc::RLIM_INFINITY,
+    };
+    // SAFETY: it writes only to `limit`, which a failure leaves as it is.
+    unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) };
+    usize::try_from(limit.rlim_cur / ADDRESS_SPACE_PER_THREAD).ok()
+}
+
+#[cfg(not(unix))]
+fn room() -> Option<usize> {
+    None
+}
+
+/// Applies `work` to each item, on at most `threads` threads, which take the items in order.
+pub fn map<Item, Output: Send>(
+    items: impl IntoIterator<Item = Item, IntoIter: Send>,
+    threads: usize,
+    work: impl Fn(Item) -> Output + Sync,
+) -> Vec<Output> {
+    if threads <= 1 {
+        return items.into_iter().map(work).collect();
+    }
+    let queue = Mutex::new(items.into_iter().enumerate());
+    let take_turns = || -> Vec<(usize, Output)> {
+        std::iter::from_fn(|| queue.lock().ok()?.next())
+            .map(|(index, item)| (index, work(item)))
+            .collect()
+    };
+    let mut outputs = thread::scope(|scope| {
+        let start = |_| {
+            let builder = thread::Builder::new().stack_size(STACK_BYTES);
+            builder.spawn_scoped(scope, take_turns).ok()
+        };
+        let others: Vec<_> = (1..threads).map_while(start).collect();
+        let mut outputs = take_turns();
+        for other in others {
+            outputs.extend(other.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        }
+        outputs
+    });
+    outputs.sort_unstable_by_key(|&(index, _)| index);
+    outputs.into_iter().map(|(_, output)| output).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+
+    #[test]
+    fn threads_work_at_once_and_the_results_keep_their_order() {
+        let all_three = Barrier::new(3);
+        let squares = super::map(0..6, 3, |number| {
+            all_three.wait();
+            number * number
+        });
+        assert_eq!(squares, [0, 1, 4, 9, 16, 25]);
+    }
+}
