@@ -11,7 +11,9 @@ FUZZ_FLAGS := --count 10000
 BENCH := target/release/warpcc-bench
 MY_LAB = my-labs/lab$(LAB)
 
-.PHONY: pass-costs pressure-accuracy lab grade build test golden peers lint test-page test-clients test-ulp ulp-table bench bench-scaling bench-install fuzz-parsers fuzz-mutants fuzz gpu bench-simulator
+.PHONY: build test golden peers lint test-page test-clients test-ulp ulp-table
+.PHONY: bench bench-scaling bench-install bench-simulator gpu pass-costs pressure-accuracy
+.PHONY: fuzz fuzz-parsers fuzz-mutants lab grade
 
 build:
 	cargo build --release
@@ -69,23 +71,34 @@ ulp-table: $(TOOLS)/installed peers
 
 bench:
 	cargo build --release -p warpcc -p warpcc-bench
-	target/release/warpcc-bench peers kernels $(FOLDER)
+	$(BENCH) peers kernels $(FOLDER)
 
 bench-scaling:
 	cargo build --release -p warpcc -p warpcc-bench
-	target/release/warpcc-bench scaling $(FILTER)
+	$(BENCH) scaling $(FILTER)
 
 bench-install: $(TOOLS)/installed
 	cargo build --release -p warpcc -p warpcc-bench
 	folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT && \
 		PATH="$(CURDIR)/$(TOOLS)/bin:$$PATH" tests/clients/install.sh release "$$folder" && \
-		target/release/warpcc-bench builds kernels/saxpy.cu "$$folder"/*/bin/warpcc
+		$(BENCH) builds kernels/saxpy.cu "$$folder"/*/bin/warpcc
+
+bench-simulator:
+	cargo run --release -p warpcc-bench -- simulator
+
+# On a machine with no Rust, copy in a built warpcc-bench and name it with BENCH=PATH.
+gpu:
+	if command -v cargo >/dev/null; then cargo build --release -p warpcc-bench; fi
+	$(BENCH) gpu kernels tests/cases
 
 pass-costs:
 	cargo run --release --example pass_costs -- kernels/*.cu
 
 pressure-accuracy:
 	cargo run --release --example pressure_accuracy -- kernels/*.cu
+
+fuzz:
+	cargo run --release -p warpcc-fuzz-kernels -- $(FUZZ_FLAGS)
 
 fuzz-parsers:
 	tests/fuzz/run.sh $(FUZZ_SECONDS)
@@ -105,14 +118,3 @@ lab:
 grade:
 	@test -e $(MY_LAB)/Cargo.toml || { echo "start the lab first, as in: make lab LAB=1"; exit 1; }
 	@cargo run --manifest-path $(MY_LAB)/Cargo.toml --target-dir target
-
-fuzz:
-	cargo run --release -p warpcc-fuzz-kernels -- $(FUZZ_FLAGS)
-
-bench-simulator:
-	cargo run --release -p warpcc-bench -- simulator
-
-# On a machine with no Rust, copy in a built warpcc-bench and name it with BENCH=PATH.
-gpu:
-	if command -v cargo >/dev/null; then cargo build --release -p warpcc-bench; fi
-	$(BENCH) gpu kernels tests/cases

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import subprocess
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -13,6 +14,7 @@ Source = str | os.PathLike[str]
 """CUDA text in a `str`, or a file as a `pathlib.Path`."""
 
 _ENTRY = re.compile(r"^(?:\.\w+ )*\.entry ([\w$]+)", re.MULTILINE)
+_FILE_NAME = re.compile(r"(?!//)[^\n;{}]*\.cuh?")
 
 
 @dataclass(frozen=True)
@@ -58,10 +60,7 @@ def compile(
     arguments = [*_flags(arch, defines, include_dirs), *flags]
     arguments += [f"--instantiate={kernel}" for kernel in instantiate]
     arguments += ["--diagnostic-format=json", "-o", "-"]
-    if isinstance(source, str):
-        finished = call([*arguments, "-"], source)
-    else:
-        finished = call([*arguments, os.path.abspath(source)])
+    finished = call_with(source, arguments)
     reports = [line for line in finished.stderr.split("\n") if line.startswith('{"')]
     diagnostics = tuple(_diagnostic(line) for line in reports)
     if finished.returncode != 0:
@@ -70,7 +69,19 @@ def compile(
     return Compilation(finished.stdout, tuple(_ENTRY.findall(finished.stdout)), diagnostics)
 
 
+<<<<<<< Updated upstream
 def _flags(
+=======
+def call_with(source: Source, arguments: Sequence[str]) -> subprocess.CompletedProcess[str]:
+    if not isinstance(source, str):
+        return call([*arguments, os.path.abspath(source)])
+    if _FILE_NAME.fullmatch(source):
+        raise ValueError(f"a str is CUDA text; for the file, pass pathlib.Path({source!r})")
+    return call([*arguments, "-"], source)
+
+
+def common_flags(
+>>>>>>> Stashed changes
     arch: str, defines: Mapping[str, object] | None, include_dirs: Sequence[Source]
 ) -> list[str]:
     macros = [_definition(name, body) for name, body in (defines or {}).items()]

@@ -5,7 +5,6 @@ import importlib.metadata
 import os
 import subprocess
 from collections.abc import Sequence
-from pathlib import Path
 
 
 @functools.cache
@@ -18,9 +17,7 @@ def _path() -> str:
     return str(programs[0].locate())
 
 
-def call(
-    arguments: Sequence[str], text: str = "", folder: Path | None = None
-) -> subprocess.CompletedProcess[str]:
+def call(arguments: Sequence[str], text: str = "") -> subprocess.CompletedProcess[str]:
     environment = {name: value for name, value in os.environ.items() if "NVCC_" not in name}
     return subprocess.run(
         [_path(), *arguments],
@@ -28,7 +25,6 @@ def call(
         capture_output=True,
         encoding="utf-8",
         errors="replace",
-        cwd=folder,
         env=environment,
         check=False,
     )

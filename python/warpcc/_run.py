@@ -1,6 +1,5 @@
 """`warpcc.run`."""
 
-import os
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -9,8 +8,7 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from warpcc._compile import Source, compile
-from warpcc._program import call
+from warpcc._compile import Source, call_with, common_flags, compile
 
 Array = npt.NDArray[Any]
 Argument = Array | np.generic | bool | int | float | None
@@ -37,34 +35,35 @@ def run(
     """Run `kernel` in the simulator, and return what it printed.
 
     Arrays are changed in place, as by a kernel on a GPU; after a fault they are as they were.
-    `None` is a null pointer.
+    `None` is a null pointer. `flags` are those that both `warpcc` and `warpcc run` take.
     """
-    compiled = compile(
-        source,
-        arch=arch,
-        defines=defines,
-        include_dirs=include_dirs,
-        instantiate=[kernel] if "<" in kernel else [],
-        flags=["-lineinfo", *flags],
-    )
+    flags = [*common_flags(arch, defines, include_dirs), *flags]
+    # This raises a mistake in the source as a `CompileError`, with its diagnostics.
+    compile(source, instantiate=[kernel] if "<" in kernel else [], flags=flags)
     arrays = _distinct_arrays(arguments)
     spelt = ", ".join(_spell(argument, arrays) for argument in arguments)
     launch = f"{kernel}<<<{_dim3(grid)}, {_dim3(block)}, {shared_bytes}>>>({spelt})"
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        (folder / "kernel.ptx").write_text(compiled.ptx, encoding="utf-8")
-        command = ["run", "kernel.ptx", "--quiet"]
-        for index, array in enumerate(arrays):
-            np.save(folder / f"in{index}.npy", np.ascontiguousarray(array))
-            command += ["--launch", f"a{index} = @in{index}.npy"]
-            command += ["--save", f"a{index}=out{index}.npy"]
-        finished = call([*command, "--launch", launch], folder=folder)
+        files = [Path(name, f"a{index}.npy") for index in range(len(arrays))]
+        command = ["run", "--quiet", "-w", *flags]
+        for array, file in zip(arrays, files, strict=True):
+            np.save(file, np.frombuffer(array.astype(_native(array)).tobytes(), np.uint8))
+            command += ["--launch", f'{file.stem} = @"{file.as_posix()}"']
+            command += ["--save", f"{file.stem}={file}"]
+        finished = call_with(source, [*command, "--launch", launch])
         if finished.returncode != 0:
             raise KernelError(finished.stderr.rstrip())
-        for index, array in enumerate(arrays):
+        for array, file in zip(arrays, files, strict=True):
             if array.flags.writeable:
-                array[...] = np.load(os.fspath(folder / f"out{index}.npy")).reshape(array.shape)
+                array[...] = np.load(file).view(_native(array)).reshape(array.shape)
     return finished.stdout
+
+
+def _native(array: Array) -> np.dtype[Any]:
+    """The type of the elements as a kernel sees them. They travel as bytes, so any type will do."""
+    if array.dtype.hasobject:
+        raise TypeError("a kernel cannot take an array of Python objects")
+    return array.dtype.newbyteorder("<")
 
 
 def _distinct_arrays(arguments: Sequence[Argument]) -> list[Array]:
@@ -88,5 +87,4 @@ def _spell(argument: Argument, arrays: Sequence[Array]) -> str:
 
 
 def _dim3(sizes: Dimensions) -> str:
-    numbers = sizes if isinstance(sizes, Sequence) else [sizes]
-    return f"dim3({', '.join(str(int(number)) for number in numbers)})"
+    return f"dim3({', '.join(str(int(number)) for number in np.ravel(sizes))})"

@@ -23,6 +23,15 @@ x, y = np.arange(6, dtype=np.float32), np.ones((2, 3), dtype=np.float32)
 warpcc.run(source, "saxpy", 2, 4, [6, 2.0, x, y], defines={"K": 1})
 assert y.tolist() == [[1, 3, 5], [7, 9, 11]], y
 
+z = np.array([1 + 2j], dtype=">c8")
+turn = "template <int N> __global__ void turn(float2* z) { *z = {z->y * N, z->x}; }"
+warpcc.run(turn, "turn<1 + 2>", np.array([1, 1]), 1, [z])
+assert z.tolist() == [6 + 1j], z
+
+try:
+    warpcc.compile("twice.cu")
+except ValueError as error:
+    print(error)
 try:
     warpcc.run(source, "saxpy", 2, 4, [8, 2.0, x, y], defines={"K": 1})
 except warpcc.KernelError as error:
@@ -54,5 +63,7 @@ def test_it_compiles_and_runs_in_an_empty_folder(installed, way, tmp_path):
 def test_the_python_package(installed, tmp_path):
     (tmp_path / "twice.cu").write_text(KERNEL)
     printed = run(installed / "wheel" / "bin" / "python", "-c", NOTEBOOK, cwd=tmp_path)
+    assert "pathlib.Path('twice.cu')" in printed
     assert "thread" in printed
+    assert "y[i] += a * x[i]" in printed
     assert "line 1 `K`" in printed
