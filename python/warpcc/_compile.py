@@ -57,7 +57,7 @@ def compile(
     flags: Sequence[str] = (),
 ) -> Compilation:
     """Compile CUDA text, or the file at a `Path`. `flags` are spelt as on the command line."""
-    arguments = [*_flags(arch, defines, include_dirs), *flags]
+    arguments = [*common_flags(arch, defines, include_dirs), *flags]
     arguments += [f"--instantiate={kernel}" for kernel in instantiate]
     arguments += ["--diagnostic-format=json", "-o", "-"]
     finished = call_with(source, arguments)
@@ -69,9 +69,6 @@ def compile(
     return Compilation(finished.stdout, tuple(_ENTRY.findall(finished.stdout)), diagnostics)
 
 
-<<<<<<< Updated upstream
-def _flags(
-=======
 def call_with(source: Source, arguments: Sequence[str]) -> subprocess.CompletedProcess[str]:
     if not isinstance(source, str):
         return call([*arguments, os.path.abspath(source)])
@@ -81,7 +78,6 @@ def call_with(source: Source, arguments: Sequence[str]) -> subprocess.CompletedP
 
 
 def common_flags(
->>>>>>> Stashed changes
     arch: str, defines: Mapping[str, object] | None, include_dirs: Sequence[Source]
 ) -> list[str]:
     macros = [_definition(name, body) for name, body in (defines or {}).items()]
