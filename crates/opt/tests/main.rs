@@ -46,10 +46,16 @@ fn find_tests(folder: &Path, prefix: &str, trials: &mut Vec<Trial>) {
 }
 
 /// A file runs once for each of its `; RUN: passes [controls]` lines, against the same checks.
+/// `; RUN: *` stands for one line for each pass in the registry.
 fn run_file(text: &str) -> Result<(), Failed> {
+    let registry = Registry::default();
     let commands: Vec<&str> = text
         .lines()
         .filter_map(|line| line.strip_prefix("; RUN:"))
+        .flat_map(|command| match command.trim() {
+            "*" => registry.passes().iter().map(|pass| pass.name).collect(),
+            command => vec![command],
+        })
         .collect();
     if commands.is_empty() {
         return Err("the file has no `; RUN:` line".into());
@@ -57,7 +63,7 @@ fn run_file(text: &str) -> Result<(), Failed> {
     for command in commands {
         let output = run_command(command, text)?;
         check::check(text, &output)
-            .map_err(|problem| format!("RUN:{command}: {problem}\n\n{output}"))?;
+            .map_err(|problem| format!("RUN: {command}: {problem}\n\n{output}"))?;
     }
     Ok(())
 }

@@ -100,7 +100,8 @@ fn reduce_addresses(func: &mut Function, block: Block, replaced: &mut Vec<Value>
 
 /// `(i + 1) * n` becomes `i * n + n` where the block has computed `i * n`.
 fn reduce_products(func: &mut Function, block: Block) -> usize {
-    let mut products: FxHashMap<(Value, i128, Value), Value> = FxHashMap::default();
+    let mut products: FxHashMap<(Value, i128, Value), (Value, Option<Value>)> =
+        FxHashMap::default();
     let mut reduced = 0;
     for product in func
         .insts(block)
@@ -122,12 +123,22 @@ fn reduce_products(func: &mut Function, block: Block) -> usize {
             let previous = products
                 .get(&(core, constant.wrapping_sub(1), stride))
                 .filter(|_| func.has_one_use(index));
-            basis = basis.or(previous.map(|&previous| (previous, stride)));
-            products.insert((core, constant, stride), product);
+            // If `i + 2` does not wrap, nor does `i + 1`.
+            let implied = if constant > 0 {
+                func.flags(index)
+            } else {
+                Flags::NONE
+            };
+            basis = basis.or(previous.map(|&previous| (previous, stride, implied)));
+            let sum = (index != core).then_some(index);
+            products.insert((core, constant, stride), (product, sum));
         }
-        if let Some((previous, stride)) = basis {
+        if let Some(((previous, sum), stride, implied)) = basis {
             // The earlier product may have been allowed to be poison where this one is not.
             func.remove_flags(previous, Flags::POISONING);
+            if let Some(sum) = sum {
+                func.remove_flags(sum, Flags::POISONING - implied);
+            }
             func.rewrite(product, Op::ADD, &[previous, stride]);
             reduced += 1;
         }

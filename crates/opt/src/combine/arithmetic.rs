@@ -113,13 +113,12 @@ impl Combiner<'_> {
     /// `(x / y) * y + x % y` is `x`: a flat index that was split into a row and a column.
     fn recombined_division(&self, product: Value, remainder: Value) -> Option<Value> {
         let func = &*self.func;
-        if let (Some((quotient, amount)), Some((x, mask))) = (
-            shift_by(func, product, Op::SHL),
+        // For a power of two, other rules have already made both terms masks.
+        if let (Some((x, high)), Some((same, low))) = (
+            with_constant(func, product, Op::AND),
             with_constant(func, remainder, Op::AND),
         ) {
-            let is_split = shift_by(func, quotient, Op::LSHR) == Some((x, amount))
-                && mask.unsigned() == (1 << amount) - 1;
-            return is_split.then_some(x);
+            return (x == same && high.wrapping_add(low).is_all_ones()).then_some(x);
         }
         let (division, x, y) = match func.view(remainder) {
             (Op::Binary(BinaryOp::SRem), &[x, y]) => (BinaryOp::SDiv, x, y),

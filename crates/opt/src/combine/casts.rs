@@ -42,7 +42,6 @@ impl Combiner<'_> {
             (ZExt | SExt, Trunc) | (ZExt, ZExt | SExt) | (SExt, SExt) | (Bitcast, Bitcast) => {
                 (first, self.func.flags(middle))
             }
-            (FpExt, FpExt) if to == Type::F32 => (FpExt, Flags::NONE),
             (ZExt, UiToFp | SiToFp) if from.bits() >= 32 => (UiToFp, Flags::NONE),
             (SExt, SiToFp) if from.bits() >= 32 => (SiToFp, Flags::NONE),
             (FpExt, FpToSi | FpToUi) if from == Type::F32 && !self.func.flushes_denormals => {

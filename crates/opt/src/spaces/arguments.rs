@@ -4,7 +4,7 @@
 //! to an alloca, which `sroa` can often split in its turn.
 
 use crate::{Context, util::pointers};
-use warpcc_ir::{Builder, Flags, Function, Op, Space, Type, Value};
+use warpcc_ir::{Builder, Flags, Function, Op, Space, Symbols, Type, Value};
 
 /// Afterwards every such parameter is only read. A `__grid_constant__` one keeps its own address.
 pub(super) fn copy_written_structs(func: &mut Function, context: &mut Context) -> bool {
@@ -50,6 +50,16 @@ pub(super) fn copy_written_structs(func: &mut Function, context: &mut Context) -
         changed = true;
     }
     changed
+}
+
+/// Whether `copy_written_structs` has yet to copy a struct, so that not all of it is the host's.
+pub(super) fn has_written_struct(func: &Function, symbols: &Symbols) -> bool {
+    let declaration = &symbols[func.id()];
+    let mut params = declaration.signature.params.iter().zip(func.params());
+    declaration.is_kernel
+        && params.any(|(declared, &param)| {
+            declared.by_value.is_some() && !declared.read_only && !can_stay(func, param)
+        })
 }
 
 /// Every use must be a read, through a pointer that can lead nowhere but to this struct.

@@ -4,6 +4,7 @@
 //! callers cast. That takes knowing every caller, so it is only for internal functions whose address
 //! is not taken. Callers go first, so a space passes down a chain of calls.
 
+use super::arguments::has_written_struct;
 use super::infer::{Fact, Inference};
 use crate::{Changed, ModuleContext, interprocedural::callers::Callers, util::pointers};
 use rustc_hash::FxHashMap;
@@ -15,7 +16,7 @@ pub(super) fn run(module: &mut Module, context: &mut ModuleContext) -> Changed {
     if callers.closed_functions().next().is_none() {
         return Changed::Nothing;
     }
-    let mut inferences: FxHashMap<FuncId, Inference> = FxHashMap::default();
+    let mut inferences: FxHashMap<FuncId, Option<Inference>> = FxHashMap::default();
     let mut changed = Changed::Nothing;
     for &id in CallGraph::new(module).bottom_up().iter().rev().flatten() {
         for index in 0..module.symbols[id].signature.params.len() {
@@ -35,7 +36,7 @@ fn common_space(
     callers: &Callers,
     id: FuncId,
     index: usize,
-    inferences: &mut FxHashMap<FuncId, Inference>,
+    inferences: &mut FxHashMap<FuncId, Option<Inference>>,
 ) -> Option<Space> {
     let declared = module.symbols[id].signature.params[index];
     if declared.ty != Type::PTR || declared.by_value.is_some() {
@@ -48,11 +49,15 @@ fn common_space(
         // A function that passes its own parameter back to itself adds nothing new.
         let is_own = |origins: &[_]| site.caller == id && origins == [caller.params()[index]];
         if !pointers::origins(caller, argument).is_some_and(|origins| is_own(&origins)) {
-            let infer = || Inference::run(caller, &module.symbols, &caller.reverse_post_order());
+            let infer = || {
+                (!has_written_struct(caller, &module.symbols))
+                    .then(|| Inference::run(caller, &module.symbols, &caller.reverse_post_order()))
+            };
             common = common.meet(
                 inferences
                     .entry(site.caller)
                     .or_insert_with(infer)
+                    .as_ref()?
                     .of(caller, argument),
             );
         }
