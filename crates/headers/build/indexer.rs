@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use warpcc_preprocess::{NoLibrary, Options, Standard, preprocess};
 use warpcc_source::{Diagnostic, FileOrigin, Session, Symbol};
 use warpcc_syntax::ast::{
-    Decl, DeclKind, InitDeclarator, Name, NamePartKind, Specifiers, TypeSpecifier,
+    Decl, DeclKind, FunctionBody, InitDeclarator, Name, NamePartKind, Specifiers, TypeSpecifier,
 };
 use warpcc_syntax::index::{Item, ON_ENTRY};
 use warpcc_syntax::{NameKind, NameQuery, Names, TokenRange};
@@ -42,6 +42,18 @@ impl Names for Indexer {
 
     fn spelling(&self, symbol: Symbol) -> &str {
         &self.session.names[symbol]
+    }
+}
+
+/// The statements of the function or function template that `declaration` defines, if it does.
+fn function_body(declaration: &Decl) -> Option<&TokenRange> {
+    match &declaration.kind {
+        DeclKind::Template(template) => function_body(&template.declaration),
+        DeclKind::Simple { declarators, .. } => match &declarators.last()?.body {
+            Some(FunctionBody::Block { statements, .. }) => Some(statements),
+            _ => None,
+        },
+        _ => None,
     }
 }
 
@@ -132,9 +144,12 @@ impl Indexer {
         }
         let text =
             declaration.span.start - self.header_start..declaration.span.end - self.header_start;
+        let body_start = function_body(declaration)
+            .map(|statements| statements.start_span().end - self.header_start);
         for name in names {
             let item = Item::Declaration {
                 text: text.clone(),
+                body_start,
                 has_c_linkage,
             };
             self.entries.push(Entry {

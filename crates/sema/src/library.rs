@@ -2,8 +2,8 @@
 //!
 //! Including a built-in header only makes its names *available*. A lookup asks the [`Index`] for
 //! the declarations of that name in that namespace, and declares them all, so an overload set or
-//! a template with its specialisations is always whole. Their bodies wait until they are used, as
-//! the user's do. A load is never undone, even if the parser that caused it backtracks.
+//! a template with its specialisations is always whole. A function's statements are not even lexed
+//! until it is used. A load is never undone, even if the parser that caused it backtracks.
 
 use std::ops::Range;
 
@@ -33,6 +33,14 @@ pub(crate) struct Library {
     looked_up: FxHashSet<(u16, Name)>,
     /// The header and offset of each loaded declaration, since one may declare several names.
     loaded: FxHashSet<(u16, u32)>,
+    /// The statements of each loaded function, by the span of its opening brace.
+    bodies: FxHashMap<Span, LazyBody>,
+}
+
+struct LazyBody {
+    file: FileId,
+    text: Range<usize>,
+    tokens: Option<TokenRange>,
 }
 
 impl Library {
@@ -56,6 +64,7 @@ impl Library {
             namespaces: FxHashMap::default(),
             looked_up: FxHashSet::default(),
             loaded: FxHashSet::default(),
+            bodies: FxHashMap::default(),
         }
     }
 
@@ -104,6 +113,18 @@ impl Sema<'_> {
             let entries = self.library_entries(name);
             self.load_entries(entries, namespace, number);
         }
+    }
+
+    /// The statements of a function, given those that its declaration was parsed with.
+    pub(crate) fn whole_body(&mut self, parsed: &TokenRange) -> TokenRange {
+        let Library {
+            bodies, expander, ..
+        } = &mut self.library;
+        let Some(LazyBody { file, text, tokens }) = bodies.get_mut(&parsed.start_span()) else {
+            return parsed.clone();
+        };
+        let read = || TokenRange::new(expander.expand(self.session, *file, text.clone()));
+        tokens.get_or_insert_with(read).clone()
     }
 
     /// A header that declares `name` but is not included yet, to suggest to a user who forgot it.
@@ -171,10 +192,12 @@ impl Sema<'_> {
                 Item::Namespace(inner) => self.load_namespace(namespace, *inner),
                 Item::Declaration {
                     text,
+                    body_start,
                     has_c_linkage,
                 } => {
                     if self.library.loaded.insert((entry.header, text.start)) {
-                        let tokens = self.library_tokens(entry.header, text, *has_c_linkage);
+                        let tokens =
+                            self.library_tokens(entry.header, text, *body_start, *has_c_linkage);
                         let outer = std::mem::replace(&mut self.library.loading, first);
                         self.declare_library_tokens(namespace, tokens);
                         self.library.loading = outer;
@@ -207,12 +230,14 @@ impl Sema<'_> {
         &mut self,
         header: u16,
         text: &Range<u32>,
+        body_start: Option<u32>,
         has_c_linkage: bool,
     ) -> TokenRange {
         let Library {
             index,
             files,
             expander,
+            bodies,
             ..
         } = &mut self.library;
         let source = &index.headers[usize::from(header)];
@@ -227,8 +252,18 @@ impl Sema<'_> {
             return TokenRange::new(Vec::new());
         };
         files.insert(header, file);
-        let mut tokens =
-            expander.expand(self.session, file, text.start as usize..text.end as usize);
+        let head = text.start as usize..body_start.unwrap_or(text.end) as usize;
+        let mut tokens = expander.expand(self.session, file, head.clone());
+        // For now the body is empty: its closing brace takes the place of the end of the text.
+        if let (Some(_), [.., opening, end]) = (body_start, &mut tokens[..]) {
+            *end = Token::new(TokenKind::RightBrace, Symbol::EMPTY, opening.span);
+            let body = LazyBody {
+                file,
+                text: head.end..text.end as usize - "}".len(),
+                tokens: None,
+            };
+            bodies.insert(opening.span, body);
+        }
         if has_c_linkage {
             let (span, keyword) = (tokens[0].span, Keyword::Extern);
             let language = Token::new(TokenKind::String, self.session.names.intern("\"C\""), span);

@@ -64,6 +64,8 @@ pub enum Item {
     /// A range of the header's text.
     Declaration {
         text: Range<u32>,
+        /// If it defines a function: where in the header the statements start, just after the `{`.
+        body_start: Option<u32>,
         has_c_linkage: bool,
     },
 }

@@ -87,6 +87,12 @@ impl TokenRange {
         }
     }
 
+    /// The token just before the range: for a body, its opening brace.
+    pub fn start_span(&self) -> Span {
+        let before = self.buffer.tokens[..self.start as usize].last();
+        before.map_or(Span::NONE, |token| token.span)
+    }
+
     /// The token just past the range: for a body, its closing brace.
     pub fn end_span(&self) -> Span {
         self.buffer.tokens[self.end as usize].span

@@ -245,7 +245,8 @@ impl Sema<'_> {
             }
             _ => {}
         }
-        body.statements = self.check_statements(statements.clone());
+        let statements = self.whole_body(statements);
+        body.statements = self.check_statements(statements);
         Ok(body)
     }
 
