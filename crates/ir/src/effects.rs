@@ -144,7 +144,17 @@ impl Effects {
 impl Function {
     /// What a value's operation may do. Spaces follow from the operands' types alone; alias
     /// analysis knows more.
+    #[inline]
     pub fn effects(&self, value: Value, symbols: &Symbols) -> Effects {
+        match self.op(value) {
+            // Most instructions, which are answered without a call.
+            Op::Binary(_) | Op::ICmp(_) | Op::Cast(_) | Op::PtrAdd | Op::Phi => Effects::NONE,
+            _ => self.effects_in_general(value, symbols),
+        }
+    }
+
+    #[inline(never)]
+    fn effects_in_general(&self, value: Value, symbols: &Symbols) -> Effects {
         let spaces = |index| {
             self.ty(self.operand(value, index))
                 .space()
@@ -177,6 +187,7 @@ impl Function {
 
     /// Whether the result depends on the operands alone, and computing it does nothing else.
     /// Phis, allocas and terminators are not pure. A pure division may still fault.
+    #[inline]
     pub fn is_pure(&self, inst: Value, symbols: &Symbols) -> bool {
         match self.op(inst) {
             Op::Phi | Op::Alloca { .. } => false,

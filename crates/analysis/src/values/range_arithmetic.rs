@@ -69,9 +69,9 @@ impl Range {
         match op {
             BinaryOp::Add => (left.0 + right.0, left.1 + right.1),
             BinaryOp::Sub => (left.0 - right.1, left.1 - right.0),
-            BinaryOp::Shl => corners(left, other.shift_amounts(), |value, amount| {
-                value.saturating_mul(1 << amount)
-            }),
+            // A bound has 64 bits and an amount is under 64, so the result fits.
+            BinaryOp::Shl => corners(left, other.shift_amounts(), |value, amount| value << amount),
+            _ if signed || self.width() < 64 => corners(left, right, i128::wrapping_mul),
             _ => corners(left, right, i128::saturating_mul),
         }
     }
@@ -158,7 +158,8 @@ impl Range {
     /// takes a single operand ignores `second`.
     pub fn intrinsic(self, intrinsic: Intrinsic, second: Range) -> Option<Range> {
         let width = self.width();
-        let extreme = |signed, pick| corners(self.bounds(signed), second.bounds(signed), pick);
+        let extreme =
+            |signed, pick: fn(_, _) -> _| corners(self.bounds(signed), second.bounds(signed), pick);
         let (least, greatest) = match intrinsic {
             Intrinsic::SMin | Intrinsic::UMin => extreme(intrinsic == Intrinsic::SMin, i128::min),
             Intrinsic::SMax | Intrinsic::UMax => extreme(intrinsic == Intrinsic::SMax, i128::max),
@@ -184,7 +185,11 @@ impl Range {
 }
 
 /// The least and the greatest result at the four corners of two intervals.
-fn corners(left: (i128, i128), right: (i128, i128), op: fn(i128, i128) -> i128) -> (i128, i128) {
+fn corners(
+    left: (i128, i128),
+    right: (i128, i128),
+    op: impl Fn(i128, i128) -> i128,
+) -> (i128, i128) {
     let results = [
         op(left.0, right.0),
         op(left.0, right.1),

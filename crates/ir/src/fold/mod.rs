@@ -14,10 +14,14 @@ use crate::{CastOp, Constant, FloatKind, Function, Int, IntPredicate, Intrinsic,
 use smallvec::SmallVec;
 
 /// Folds an operation on values of `func`, if they are all constants.
+#[inline]
 pub fn fold_values(func: &Function, op: Op, ty: Type, operands: &[Value]) -> Option<Constant> {
-    if !operands.iter().all(|&operand| func.is_constant(operand)) {
-        return None;
-    }
+    let are_constant = operands.iter().all(|&operand| func.is_constant(operand));
+    are_constant.then(|| fold_constants(func, op, ty, operands))?
+}
+
+#[inline(never)]
+fn fold_constants(func: &Function, op: Op, ty: Type, operands: &[Value]) -> Option<Constant> {
     let typed = |&operand: &Value| Some((func.ty(operand), func.constant(operand)?));
     let operands: SmallVec<[_; 3]> = operands.iter().map(typed).collect::<Option<_>>()?;
     fold(op, ty, &operands, func.flushes_denormals)

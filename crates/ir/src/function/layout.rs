@@ -88,7 +88,14 @@ impl Function {
 
     /// Every instruction, block by block. Collect it to edit along the way.
     pub fn all_insts(&self) -> impl Iterator<Item = Value> + '_ {
-        self.blocks().flat_map(|block| self.insts(block))
+        let first_from = |block: Option<Block>| {
+            successors(block, |&block| self.next_block(block))
+                .find_map(|block| self.first_inst(block))
+        };
+        successors(first_from(self.layout.first_block.expand()), move |&inst| {
+            self.next_inst(inst)
+                .or_else(|| first_from(self.next_block(self.parent(inst))))
+        })
     }
 
     pub fn phis(&self, block: Block) -> impl Iterator<Item = Value> + '_ {

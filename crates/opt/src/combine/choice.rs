@@ -176,7 +176,6 @@ impl Combiner<'_> {
     /// `(c ? A : B) op C  =>  c ? (A op C) : (B op C)`, when both sides fold. `(int)c` is `c ? 1 : 0`.
     pub(super) fn fold_into_select(&mut self) -> Option<Value> {
         let (op, operands) = self.func.view(self.inst);
-        let mut operands: SmallVec<[Value; 2]> = operands.into();
         let index = operands
             .iter()
             .position(|&operand| !self.func.is_constant(operand))?;
@@ -198,6 +197,7 @@ impl Combiner<'_> {
             }
             _ => return None,
         };
+        let mut operands: SmallVec<[Value; 2]> = self.func.operands(self.inst).into();
         let [if_true, if_false] = arms.map(|arm| {
             operands[index] = arm;
             fold::fold_values(self.func, op, self.ty(), &operands)

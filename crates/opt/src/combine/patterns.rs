@@ -1,8 +1,11 @@
 //! Small questions about the shape of a value, from which the rules are written.
+//!
+//! Those that compare operations are always inlined: with a known `Op`, that takes two instructions.
 
 use warpcc_ir::{Flags, Function, Int, IntPredicate, Op, Type, Value};
 
 /// The operand of `value`, if it is the one-operand operation `op`.
+#[inline(always)]
 pub fn unary(func: &Function, value: Value, op: Op) -> Option<Value> {
     match func.view(value) {
         (found, &[operand]) if found == op => Some(operand),
@@ -11,6 +14,7 @@ pub fn unary(func: &Function, value: Value, op: Op) -> Option<Value> {
 }
 
 /// The operands of `value`, if it is the two-operand operation `op`.
+#[inline(always)]
 pub fn binary(func: &Function, value: Value, op: Op) -> Option<(Value, Value)> {
     match func.view(value) {
         (found, &[left, right]) if found == op => Some((left, right)),
@@ -19,6 +23,7 @@ pub fn binary(func: &Function, value: Value, op: Op) -> Option<(Value, Value)> {
 }
 
 /// `x` and `C` of `x op C`.
+#[inline(always)]
 pub fn with_constant(func: &Function, value: Value, op: Op) -> Option<(Value, Int)> {
     let (left, right) = binary(func, value, op)?;
     Some((left, func.as_int(right)?))

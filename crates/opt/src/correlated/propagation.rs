@@ -90,6 +90,7 @@ impl Propagation<'_, '_> {
             (Op::ICmp(predicate), &[left, right]) => {
                 self.simplify_compare(func, inst, predicate, [left, right])
             }
+            (Op::Binary(_), _) if func.flags(inst).contains(Flags::NUW | Flags::NSW) => None,
             (Op::Binary(op), &[left, right]) => {
                 let ranges = [
                     self.range(func, left, inst)?,
@@ -222,17 +223,14 @@ impl Propagation<'_, '_> {
         match op {
             Add | Sub | Mul | Shl => {
                 let holds = |signed, flag| {
-                    if left.never_wraps(op, right, signed) {
+                    if !func.flags(inst).contains(flag) && left.never_wraps(op, right, signed) {
                         flag
                     } else {
                         Flags::NONE
                     }
                 };
-                self.promise(
-                    func,
-                    inst,
-                    holds(false, Flags::NUW) | holds(true, Flags::NSW),
-                )
+                let found = holds(false, Flags::NUW) | holds(true, Flags::NSW);
+                self.promise(func, inst, found)
             }
             And => {
                 let mask = right.as_constant()?.unsigned();

@@ -40,6 +40,7 @@ impl Expression {
     #[inline]
     pub fn of(func: &Function, inst: Value) -> Expression {
         let operands = match *func.operands(inst) {
+            [only] => smallvec![only],
             [left, right] => smallvec![left, right],
             ref others => SmallVec::from_slice(others),
         };

@@ -28,13 +28,14 @@ pub(super) struct ScopedTable<'tree, Key, Entry> {
 }
 
 impl<'tree, Key: Hash + Eq, Entry: Copy> ScopedTable<'tree, Key, Entry> {
-    /// A table for a function of about this many instructions, of which half may get an entry.
+    /// A table for a function of about this many instructions, of which most may get an entry.
     pub fn new(dominators: &'tree DominatorTree, instructions: usize) -> Self {
-        let latest = FxHashMap::with_capacity_and_hasher(instructions / 2, Default::default());
+        let entries = instructions * 3 / 4;
+        let latest = FxHashMap::with_capacity_and_hasher(entries, Default::default());
         ScopedTable {
             dominators,
             latest,
-            records: Vec::with_capacity(instructions / 2),
+            records: Vec::with_capacity(entries),
         }
     }
 

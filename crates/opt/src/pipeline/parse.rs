@@ -78,30 +78,31 @@ impl Parser<'_> {
                     steps.extend(previous_runs.then_some(Step::IfChanged(inner)));
                 }
                 Some("bottom-up(") => steps.push(bottom_up(self.sequence(words, depth + 1)?)?),
-                Some(word) => steps.extend(self.word(word)?),
+                Some(word) => self.add_word(word, &mut steps)?,
             }
             previous_runs = steps.len() > count;
         }
     }
 
-    fn word(self, word: &str) -> Result<Vec<Step>, ControlError> {
+    fn add_word(self, word: &str, steps: &mut Vec<Step>) -> Result<(), ControlError> {
         match word.strip_suffix('>').and_then(|word| word.split_once('<')) {
-            Some(("print", analysis)) => Ok(vec![inspect::print_step(analysis)?]),
+            Some(("print", analysis)) => steps.push(inspect::print_step(analysis)?),
             Some(("default", level)) => {
                 let level = OptLevel::from_name(level);
-                self.standard(level.ok_or_else(|| malformed("the levels are O0, O1, O2 and O3"))?)
+                let level = level.ok_or_else(|| malformed("the levels are O0, O1, O2 and O3"))?;
+                steps.extend(self.standard(level)?);
             }
             _ => {
                 let pass = self.registry.find(word);
                 let pass = *pass.ok_or_else(|| ControlError::UnknownPass(word.to_owned()))?;
                 let in_level = |level| pass.lowest_level.is_some_and(|lowest| lowest <= level);
-                let runs = self
-                    .options
-                    .switch(pass.name)
-                    .unwrap_or(self.level.is_none_or(in_level));
-                Ok(Vec::from_iter(runs.then_some(Step::Pass(pass))))
+                let switch = self.options.switch(pass.name);
+                if switch.unwrap_or(self.level.is_none_or(in_level)) {
+                    steps.push(Step::Pass(pass));
+                }
             }
         }
+        Ok(())
     }
 }
 

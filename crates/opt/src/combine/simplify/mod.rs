@@ -14,7 +14,6 @@ pub use compare::implied_by;
 
 use super::patterns::{as_bool, is_float, is_free_choice, is_zero, shift_by, unary};
 use crate::{Changed, Context, scalar::dce};
-use smallvec::SmallVec;
 use warpcc_ir::{
     BinaryOp, CastOp, Flags, Function, IntPredicate, Intrinsic, Op, Space, Type, Value, fold,
 };
@@ -52,10 +51,10 @@ pub fn simplify(func: &mut Function, inst: Value) -> Option<Value> {
         (Op::Load(_) | Op::Call(_) | Op::Asm(_), _) => None,
         (Op::Select, &[_, one, other]) if is_free_choice(func, one, inst) => Some(other),
         (Op::Select, &[_, one, other]) if is_free_choice(func, other, inst) => Some(one),
-        (op, operands) if operands.len() <= 3 && func.ty(inst) != Type::Void => {
-            let operands: SmallVec<[Value; 3]> = SmallVec::from_slice(operands);
-            simplify_op(func, op, func.ty(inst), &operands)
-        }
+        _ if func.ty(inst) == Type::Void => None,
+        (op, &[x]) => simplify_op(func, op, func.ty(inst), &[x]),
+        (op, &[x, y]) => simplify_op(func, op, func.ty(inst), &[x, y]),
+        (op, &[x, y, z]) => simplify_op(func, op, func.ty(inst), &[x, y, z]),
         _ => None,
     };
     simpler.filter(|&simpler| simpler != inst)
