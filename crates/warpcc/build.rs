@@ -14,6 +14,8 @@ fn main() {
         && setting("CARGO_CFG_TARGET_ENV") == "gnu"
     {
         println!("cargo::rustc-link-arg-bins=-no-pie");
+        // A huge page has to start at a multiple of its size, in the file as in memory.
+        println!("cargo::rustc-link-arg-bins=-Wl,-z,max-page-size=0x200000");
         println!("cargo::rustc-cfg=lean_start");
     }
     println!("cargo::rustc-check-cfg=cfg(lean_start)");

@@ -1,22 +1,24 @@
 //! From the bytes that an editor saved to the text that the lexer reads.
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+const UTF_8_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// The text of a source file, which is UTF-8 or UTF-16. Other bytes become replacement characters,
 /// which are harmless in comments.
-pub fn decode_source(bytes: &[u8]) -> String {
-    let encoding = match bytes {
-        [1..=0x7f, 0, ..] => UTF_16LE,
-        [0, 1..=0x7f, ..] => UTF_16BE,
-        _ => UTF_8,
-    };
-    let (text, encoding, is_malformed) = encoding.decode(bytes);
-    if is_malformed && encoding == UTF_8 {
-        let mark_length = Encoding::for_bom(bytes).map_or(0, |(_, length)| length);
-        let lines = bytes[mark_length..].split_inclusive(|&byte| byte == b'\n');
-        return with_line_feeds(lines.map(decode_legacy_line).collect());
+pub fn decode_source(bytes: impl Into<Vec<u8>>) -> String {
+    let mut bytes = bytes.into();
+    if bytes.starts_with(UTF_8_MARK) {
+        bytes.drain(..UTF_8_MARK.len());
     }
-    with_line_feeds(text.into_owned())
+    with_line_feeds(match bytes[..] {
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => UTF_16LE.decode(&bytes).0.into_owned(),
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => UTF_16BE.decode(&bytes).0.into_owned(),
+        _ => String::from_utf8(bytes).unwrap_or_else(|error| {
+            let lines = error.as_bytes().split_inclusive(|&byte| byte == b'\n');
+            lines.map(decode_legacy_line).collect()
+        }),
+    })
 }
 
 /// A carriage return alone ends a line too, in a file that has no other line ends.

@@ -235,7 +235,7 @@ impl Preprocessor<'_> {
             let bytes = std::fs::read(&found.path)
                 .map_err(|error| format!("cannot read `{name}`: {error}"))?;
             self.output.files_read.push(found.path.clone());
-            decode_source(&bytes)
+            decode_source(bytes)
         };
         let added = self.session.sources.add(name, text, FileOrigin::Included);
         let id = added.map_err(|_| "the source files exceed the limit of 4 GiB")?;

@@ -4,7 +4,6 @@
 //! [`TokenKind::Stray`], which is an error only if it reaches the output.
 
 use logos::{Lexer, Logos};
-use memchr::{memchr, memchr_iter, memchr3};
 use warpcc_source::{Interner, Span, Symbol, sym};
 
 use crate::token::flag;
@@ -272,9 +271,10 @@ fn raw_string(lexer: &mut Lexer<Lexeme>) -> Option<Kind> {
 fn quoted(lexer: &mut Lexer<Lexeme>, quote: u8, kind: Kind) -> Kind {
     let rest = lexer.remainder().as_bytes();
     let mut length = 0;
+    let is_special = |&byte: &u8| byte == quote || matches!(byte, b'\\' | b'\n');
     while let Some(found) = rest
         .get(length..)
-        .and_then(|tail| memchr3(quote, b'\\', b'\n', tail))
+        .and_then(|tail| tail.iter().position(is_special))
     {
         length += found;
         match rest[length..] {
@@ -339,9 +339,9 @@ fn splice(lexer: &mut Lexer<Lexeme>) -> bool {
 
 fn line_comment(lexer: &mut Lexer<Lexeme>) {
     loop {
-        let rest = lexer.remainder().as_bytes();
-        let end = memchr(b'\n', rest).unwrap_or(rest.len());
-        let continues = end < rest.len() && rest[..end].trim_ascii_end().ends_with(b"\\");
+        let rest = lexer.remainder();
+        let end = rest.find('\n').unwrap_or(rest.len());
+        let continues = end < rest.len() && rest[..end].trim_ascii_end().ends_with('\\');
         lexer.bump(end + usize::from(continues));
         if !continues {
             return;
@@ -350,8 +350,9 @@ fn line_comment(lexer: &mut Lexer<Lexeme>) {
 }
 
 fn block_comment(lexer: &mut Lexer<Lexeme>) -> bool {
-    let rest = lexer.remainder().as_bytes();
-    let end = memchr_iter(b'/', rest).find(|&slash| rest[..slash].ends_with(b"*"));
+    let rest = lexer.remainder();
+    let mut slashes = rest.match_indices('/').map(|(slash, _)| slash);
+    let end = slashes.find(|&slash| rest[..slash].ends_with('*'));
     lexer.bump(end.map_or(rest.len(), |slash| slash + 1));
     end.is_some()
 }

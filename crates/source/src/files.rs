@@ -210,8 +210,8 @@ impl SourceFile {
     /// The number of the line that holds `position`, and the offset at which that line starts.
     fn line_around(&self, position: u32) -> (u32, u32) {
         let starts = self.line_starts.get_or_init(|| {
-            let ends = memchr::memchr_iter(b'\n', self.text.as_bytes());
-            let later = ends.map(|at| self.start + at as u32 + 1);
+            let ends = self.text.match_indices('\n');
+            let later = ends.map(|(at, _)| self.start + at as u32 + 1);
             std::iter::once(self.start).chain(later).collect()
         });
         let line = starts.partition_point(|&start| start <= position);

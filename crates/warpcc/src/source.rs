@@ -81,5 +81,5 @@ fn read_text(reader: impl Read) -> std::io::Result<String> {
     if reader.take(SIZE_LIMIT).read_to_end(&mut bytes)? as u64 == SIZE_LIMIT {
         return Err(std::io::Error::other("it is past the limit of 1 GiB"));
     }
-    Ok(warpcc_lower::decode_source(&bytes))
+    Ok(warpcc_lower::decode_source(bytes))
 }

@@ -14,6 +14,7 @@ mod launches;
 mod lean_start;
 mod optimize;
 mod outputs;
+mod plain_flags;
 mod run;
 mod stand_in;
 
@@ -97,18 +98,27 @@ fn parse_command_line() -> anyhow::Result<Cli> {
     parse_in_full([name].into_iter().chain(arguments))
 }
 
+fn parse_compilation(given: impl Iterator<Item = OsString>) -> anyhow::Result<Cli> {
+    let mut words = words_of("NVCC_PREPEND_FLAGS")?;
+    words.extend(given);
+    words.extend(words_of("NVCC_APPEND_FLAGS")?);
+    let Some(compile) = plain_flags::read(&words) else {
+        return parse_any_flags(words);
+    };
+    Ok(Cli {
+        command: None,
+        compile,
+    })
+}
+
 /// Describing the subcommands to clap takes as long as compiling a small kernel, so that is left
 /// until there is help or a mistake to print.
-fn parse_compilation(given: impl Iterator<Item = OsString>) -> anyhow::Result<Cli> {
+fn parse_any_flags(words: Vec<OsString>) -> anyhow::Result<Cli> {
     let command = clap::Command::new("warpcc")
         .no_binary_name(true)
         .args_override_self(true);
     let mut command = compile::Arguments::augment_args(command);
-    let (before, after) = (
-        words_of("NVCC_PREPEND_FLAGS")?,
-        words_of("NVCC_APPEND_FLAGS")?,
-    );
-    let words = warpcc::flags::respell(before.into_iter().chain(given).chain(after), &command)?;
+    let words = warpcc::flags::respell(words, &command)?;
     let Ok(mut matches) = command.try_get_matches_from_mut(&words) else {
         return parse_in_full(words);
     };

@@ -253,12 +253,14 @@ fn split_folders(list: &str) -> Vec<PathBuf> {
     }
 }
 
-fn parse_level(text: &str) -> Result<OptLevel, String> {
+/// What follows `-O`.
+pub fn parse_level(text: &str) -> Result<OptLevel, String> {
     OptLevel::from_name(&format!("O{text}"))
         .ok_or_else(|| "the levels are 0, 1, 2 and 3".to_owned())
 }
 
-fn parse_standard(text: &str) -> Result<Standard, String> {
+/// What follows `-std=`.
+pub fn parse_standard(text: &str) -> Result<Standard, String> {
     match text {
         "c++03" | "c++11" => Ok(Standard::Cpp11),
         "c++14" => Ok(Standard::Cpp14),

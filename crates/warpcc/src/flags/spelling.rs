@@ -320,7 +320,7 @@ impl Speller<'_> {
                 )));
             }
             let text = warpcc_lower::decode_source(
-                &std::fs::read(path).map_err(|cause| failed(cause.to_string()))?,
+                std::fs::read(path).map_err(|cause| failed(cause.to_string()))?,
             );
             let words = shlex::split(&text.replace('\r', " "))
                 .ok_or_else(|| failed("a quote is not closed".to_owned()))?;

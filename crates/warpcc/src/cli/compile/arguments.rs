@@ -24,7 +24,7 @@ pub enum Emit {
     Dependencies,
 }
 
-#[derive(clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 pub struct Arguments {
     /// CUDA files, or IR in .ll files; `-` is standard input
     #[arg(value_name = "FILE")]
