@@ -5,6 +5,7 @@ WHEELS := nvidia-cuda-nvcc==13.0.88 nvidia-nvvm==13.0.88 nvidia-cuda-crt==13.0.8
 	nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85 nvidia-cuda-nvrtc==13.0.88 \
 	nvidia-cuda-cuobjdump==13.2.86 nvidia-cuda-nvdisasm==13.2.86 nvidia-curand==10.4.0.35
 TOOLS := target/tools
+COVERAGE := $(CURDIR)/target/coverage
 PAGE := crates/explain/web
 FUZZ_SECONDS := 600
 FUZZ_FLAGS := --count 10000
@@ -12,7 +13,7 @@ BENCH := target/release/warpcc-bench
 MY_LAB = my-labs/lab$(LAB)
 
 .PHONY: build test golden peers lint test-page test-clients test-ulp ulp-table
-.PHONY: bench bench-scaling bench-install bench-simulator gpu pass-costs pressure-accuracy
+.PHONY: bench bench-scaling bench-install bench-simulator gpu pass-costs pass-coverage pressure-accuracy
 .PHONY: fuzz fuzz-parsers fuzz-mutants lab grade
 
 build:
@@ -24,6 +25,14 @@ test:
 
 golden:
 	WARPCC_UPDATE_GOLDEN=1 cargo test --workspace --test whole -- kernels::golden::kernels
+
+# The random expressions are left out, since they reach rules without checking that each fires.
+pass-coverage:
+	RUSTFLAGS=-Cinstrument-coverage LLVM_PROFILE_FILE=$(COVERAGE)/passes.profraw \
+		cargo test -p warpcc-opt --test passes --target-dir $(COVERAGE) -- --quiet --skip random $(FILTER)
+	llvm-profdata-22 merge $(COVERAGE)/passes.profraw -o $(COVERAGE)/passes.profdata
+	llvm-cov-22 show "$$(ls -t $(COVERAGE)/debug/deps/passes-*[!.]? | head -1)" -instr-profile $(COVERAGE)/passes.profdata \
+		-format html -output-dir $(COVERAGE)/html crates/opt/src
 
 peers: $(PEERS)/installed
 

@@ -50,8 +50,7 @@ join:
 
 define i32 @default_is_still_possible(i32 %x) {
   %low = and i32 %x, 3
-  ; CHECK: switch i32 %low, label %rest
-  ; CHECK-NOT: i32 4,
+  ; CHECK: switch i32 %low, label %rest [ i32 0, label %zero i32 3, label %three ]
   switch i32 %low, label %rest [ i32 0, label %zero i32 3, label %three i32 4, label %zero ]
 zero:
   ret i32 10

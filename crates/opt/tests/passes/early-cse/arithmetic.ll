@@ -24,6 +24,15 @@ define float @floats_commute_without_fast_math(float %x, float %y) {
   ret float %c
 }
 
+define float @products_of_floats_commute_but_quotients_do_not(float %x, float %y) {
+  %a = fmul float %x, %y
+  %b = fmul float %y, %x
+  %c = fdiv float %b, %x ; CHECK: %c = fdiv float %a, %x
+  %d = fdiv float %x, %b
+  %e = fsub float %c, %d ; CHECK: fsub float %c, %d
+  ret float %e
+}
+
 define void @compare_swaps_with_its_predicate(i32 %x, i32 %y) {
   %less = icmp slt i32 %x, %y
   %mirrored = icmp sgt i32 %y, %x

@@ -7,15 +7,15 @@ entry:
   br i1 %c, label %left, label %join ; CHECK: br i1 %c
 left:
   call void @work()
-  br label %join
+  br label %join ; CHECK: br label %four
 join:
   %small = phi i8 [ %byte, %entry ], [ 3, %left ]
   %wide = zext i8 %small to i32
   %sum = add i32 %wide, 1
   %is_four = icmp eq i32 %sum, 4
-  br i1 %is_four, label %four, label %other
+  br i1 %is_four, label %four, label %other ; CHECK: br i1 %is_four
 four:
-  ret i32 4 ; CHECK-NOT: %left ]
+  ret i32 4
 other:
   ret i32 0
 }

@@ -1,8 +1,8 @@
 ; RUN: sroa
 declare void @ints(i32, i32)
 
-define void @bytes_leave_as_a_word(ptr %out, i16 %low, i16 %high) {
-  %pair = alloca [2 x i16], align 2
+define void @unaligned_halves_leave_apart(ptr %out, i16 %low, i16 %high) {
+  %pair = alloca [2 x i16], align 2 ; CHECK-NOT: alloca
   %second = getelementptr i8, ptr %pair, i64 2
   store i16 %low, ptr %pair
   store i16 %high, ptr %second
@@ -22,7 +22,7 @@ define void @aligned_bytes_leave_together(ptr %out, i8 %low, i8 %high) {
 }
 
 define void @pointers_are_not_packed(ptr %out, ptr %p) {
-  %pair = alloca [2 x ptr], align 16
+  %pair = alloca [2 x ptr], align 16 ; CHECK-NOT: alloca
   %second = getelementptr i8, ptr %pair, i64 8
   store ptr %p, ptr %pair
   store ptr %p, ptr %second

@@ -1,0 +1,18 @@
+; RUN: newgvn -newgvn-verify
+declare void @ints(i32, i32)
+
+; `%early` looks like a constant in the first sweep, and only then takes the lead from `%late`.
+define void @earlier_member_appears_later(i32 %x, i1 %more) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ 1, %loop ]
+  %chosen = phi i32 [ 0, %entry ], [ 1, %loop ]
+  %early = mul i32 %x, %i
+  %late = mul i32 %chosen, %x
+  %other = mul i32 %x, %x
+  call void @ints(i32 %late, i32 %other) ; CHECK: @ints(i32 %early, i32 %other)
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
