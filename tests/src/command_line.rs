@@ -91,7 +91,10 @@ fn takes_the_command_lines_of_build_tools() {
             "--ptx -arch sm_80 -m64 -g -w -Werror all-warnings -Wno-deprecated-gpu-targets -Xcompiler -fPIC -maxrregcount 32 f.cu",
             ".maxnreg 32",
         ),
-        ("-c -ptx -cudadevrt none -err-no -Ofc=max f.cu", ".entry"),
+        (
+            "-c -ptx -cudadevrt none -err-no -Ofc=max -dopt=on -O4 f.cu",
+            ".entry",
+        ),
         ("-lineinfo -isystem . --restrict -rdc=false f.cu", ".loc"),
         ("-G f.cu", ".loc"),
     ] {

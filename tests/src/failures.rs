@@ -66,11 +66,13 @@ fn no_output_replaces_an_input() {
         ("f.ll", ir),
         ("z.cu", "#include \"z.ii\""),
         ("z.ii", SCALE),
+        ("flags.txt", "-w"),
     ]);
     for line in [
         "k.cu -o ./k.cu",
         "k.cu -o k.h",
         "k.cu -MD -MF k.h",
+        "k.cu --options-file flags.txt -o flags.txt",
         "--emit=llvm f.ll",
         "run k.cu --save x=k.h",
         "--keep z.cu",

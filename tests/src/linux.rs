@@ -83,6 +83,7 @@ fn threads_fit_the_address_space() {
         )
         .succeeds();
     }
+    in_shell(&folder, "ulimit -v 250000; warpcc many.cu").fails_with("address space for a stack");
     assert_holds(&folder.read("small7.ptx"), "1003");
     assert_eq!(folder.read("many.ptx").matches(".entry").count(), 40);
 }

@@ -210,8 +210,10 @@ impl SourceFile {
     /// The number of the line that holds `position`, and the offset at which that line starts.
     fn line_around(&self, position: u32) -> (u32, u32) {
         let starts = self.line_starts.get_or_init(|| {
-            let ends = self.text.match_indices('\n');
-            let later = ends.map(|(at, _)| self.start + at as u32 + 1);
+            // `memchr`'s other searchers first ask what the processor can do, which is slow in a virtual machine.
+            let newline = memchr::arch::all::memchr::One::new(b'\n');
+            let ends = newline.iter(self.text.as_bytes());
+            let later = ends.map(|at| self.start + at as u32 + 1);
             std::iter::once(self.start).chain(later).collect()
         });
         let line = starts.partition_point(|&start| start <= position);

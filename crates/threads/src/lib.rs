@@ -5,7 +5,7 @@
 
 use std::num::NonZeroUsize;
 use std::panic::resume_unwind;
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex};
 use std::thread;
 
 /// Enough for the deepest nesting that the limits allow. Only the pages that are touched cost memory.
@@ -21,7 +21,9 @@ pub fn count(worthwhile: usize, limit: Option<NonZeroUsize>) -> usize {
     if worthwhile <= 1 || limit == Some(NonZeroUsize::MIN) {
         return 1;
     }
-    let limit = limit.or_else(|| thread::available_parallelism().ok());
+    static PROCESSORS: LazyLock<Option<NonZeroUsize>> =
+        LazyLock::new(|| thread::available_parallelism().ok());
+    let limit = limit.or_else(|| *PROCESSORS);
     let wanted = worthwhile.min(limit.map_or(1, NonZeroUsize::get));
     wanted.min(room().unwrap_or(wanted)).max(1)
 }

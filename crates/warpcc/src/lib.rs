@@ -33,7 +33,7 @@ pub use diagnostic::{CompileError, Diagnostic, Location, Note, Severity};
 pub use options::{Division, Options};
 pub use output::replace_file;
 pub use source::{Language, Source};
-pub use stack::on_large_stack;
+pub use stack::{on_large_stack, try_on_large_stack};
 pub use unit::{Compilation, Kernel, Listing, Unit, demangle};
 pub use warpcc_lower::{Dialect, MacroOption, Standard};
 pub use warpcc_opt::OptLevel;
@@ -46,7 +46,7 @@ pub const CUDA_RELEASE: (u32, u32, u32) = (13, 0, 88);
 /// Compiles a file, given by its path, or a [`Source`] in memory.
 pub fn compile(source: impl Into<Source>, options: &Options) -> Result<Compilation, CompileError> {
     let source = source.into();
-    on_large_stack(|| {
+    try_on_large_stack(|| {
         let mut unit = Unit::read(&source, options)?;
         unit.optimize()?;
         unit.emit()

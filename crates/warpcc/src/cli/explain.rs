@@ -37,7 +37,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<()> {
     if let Ok(Some(script)) = &mut script {
         launches::request_instances(script, &mut options);
     }
-    let (mut page, mut unit) = warpcc::on_large_stack(|| record(&source, &options))?;
+    let (mut page, mut unit) = warpcc::try_on_large_stack(|| record(&source, &options))?;
     console.show(&unit.diagnostics);
     match script.and_then(|script| profile(script, &unit, &page.files)) {
         Ok(lines) => page.profile = lines,
@@ -106,7 +106,7 @@ fn profile(
     let Some(mut script) = script else {
         return Ok(Vec::new());
     };
-    let compiled = warpcc::on_large_stack(|| unit.emit())?;
+    let compiled = warpcc::try_on_large_stack(|| unit.emit())?;
     launches::name_instances(&mut script, compiled.lowered_names);
     let options = warpcc_sim::Options {
         profile: true,

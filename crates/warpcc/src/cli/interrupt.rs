@@ -4,9 +4,6 @@ use std::ffi::c_int;
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicUsize, Ordering::SeqCst};
 use warpcc_toolkit::{Program, Tool, ToolError};
 
-/// What shells report for a program that Ctrl-C ended.
-pub const EXIT_STATUS: i32 = 130;
-
 #[cfg(unix)]
 const SIGNALS: &[c_int] = &[libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT];
 #[cfg(not(unix))]

@@ -37,7 +37,7 @@ extern "C" fn ask_for_code_in_huge_pages() {
     }
     let (start, end) = (&raw const __executable_start, &raw const etext);
     let length = end.addr() - start.addr();
-    // SAFETY: this advice changes no contents, and may be refused.
+    // SAFETY: this advice changes no contents. It reports the gap between segments, and applies all the same.
     unsafe { libc::madvise(start.cast_mut().cast(), length, libc::MADV_HUGEPAGE) };
 }
 

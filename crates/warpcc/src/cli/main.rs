@@ -75,13 +75,9 @@ fn main() {
     console::report_panics_as_our_bugs();
     let mut console = Console::default();
     let outcome = parse_command_line().and_then(|cli| dispatch(cli, &mut console));
-    let status = match outcome {
-        _ if interrupt::was_requested() => interrupt::EXIT_STATUS,
-        Ok(()) => console::SUCCESS,
-        Err(error) => console.fail(&error),
-    };
-    // All output is flushed. An ordinary exit would go on to hand back memory piece by piece.
-    signal_hook::low_level::exit(status)
+    let status = outcome.map_or_else(|error| console.fail(&error), |()| console::SUCCESS);
+    // SAFETY: all output is flushed. An ordinary exit would go on to hand back memory piece by piece.
+    unsafe { libc::_exit(status) }
 }
 
 fn parse_command_line() -> anyhow::Result<Cli> {

@@ -29,7 +29,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<()> {
     if source.is_in_memory() {
         source.language = Language::Llvm;
     }
-    let mut unit = warpcc::on_large_stack(|| {
+    let mut unit = warpcc::try_on_large_stack(|| {
         let mut unit = Unit::read(&source, &arguments.flags.options())?;
         unit.optimize().map(|()| unit)
     })?;

@@ -97,6 +97,9 @@ pub struct Flags {
     /// Where `respell` puts the optimiser's controls.
     #[arg(long, hide = true, action = ArgAction::Append)]
     pub pass_control: Vec<String>,
+    /// Where `respell` notes the options files that it has read, which no output may replace.
+    #[arg(long, hide = true)]
+    pub options_read_from: Vec<PathBuf>,
 }
 
 impl Flags {
@@ -255,7 +258,10 @@ fn split_folders(list: &str) -> Vec<PathBuf> {
 
 /// What follows `-O`.
 pub fn parse_level(text: &str) -> Result<OptLevel, String> {
-    OptLevel::from_name(&format!("O{text}"))
+    // As with nvcc and gcc, a higher number means the highest level.
+    let level = text.parse::<u32>().ok();
+    level
+        .and_then(|level| OptLevel::from_name(&format!("O{}", level.min(3))))
         .ok_or_else(|| "the levels are 0, 1, 2 and 3".to_owned())
 }
 

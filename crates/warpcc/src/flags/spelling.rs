@@ -87,6 +87,7 @@ const IGNORED_WITH_VALUE: &[&str] = &[
     "diag-warn",
     "diag-error",
     "cudadevrt",
+    "dopt",
     "ftemplate-depth",
     "static-global-template-stub",
     "jtd",
@@ -322,6 +323,8 @@ impl Speller<'_> {
             let text = warpcc_lower::decode_source(
                 std::fs::read(path).map_err(|cause| failed(cause.to_string()))?,
             );
+            self.output
+                .push(format!("--options-read-from={path}").into());
             let words = shlex::split(&text.replace('\r', " "))
                 .ok_or_else(|| failed("a quote is not closed".to_owned()))?;
             words

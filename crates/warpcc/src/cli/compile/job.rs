@@ -67,7 +67,7 @@ impl<'run> Job<'run> {
                 self.outcome.log += &(self.describe(phase) + "\n");
             }
         } else {
-            self.outcome.failure = warpcc::on_large_stack(|| self.produce()).err();
+            self.outcome.failure = warpcc::try_on_large_stack(|| self.produce()).err();
         }
         self.outcome
     }
@@ -231,6 +231,8 @@ impl<'run> Job<'run> {
         self.outcome.files.push((output, contents));
         self.outcome.inputs = unit.dependencies;
         self.outcome.inputs.push(self.input.to_owned());
+        let options_files = &self.arguments.flags.options_read_from;
+        self.outcome.inputs.extend_from_slice(options_files);
         Ok(())
     }
 

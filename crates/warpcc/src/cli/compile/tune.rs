@@ -93,7 +93,7 @@ impl Tuner<'_> {
         if ids.is_empty() {
             return Ok(HashMap::new());
         }
-        let ptx = warpcc::on_large_stack(|| variant.emit())?.ptx;
+        let ptx = warpcc::try_on_large_stack(|| variant.emit())?.ptx;
         let candidate = |resources: KernelResources| {
             let func = module.body(*ids.get(resources.name.as_str())?)?;
             let work = Analyses::default()
@@ -179,7 +179,7 @@ fn optimized_with(mut unit: Unit, controls: &str) -> Result<Unit, warpcc::Compil
     unit.options
         .pass_controls
         .splice(0..0, controls.split_whitespace().map(str::to_owned));
-    warpcc::on_large_stack(|| unit.optimize())?;
+    warpcc::try_on_large_stack(|| unit.optimize())?;
     Ok(unit)
 }
 
