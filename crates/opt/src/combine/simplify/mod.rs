@@ -52,6 +52,7 @@ pub fn simplify(func: &mut Function, inst: Value) -> Option<Value> {
         (Op::Select, &[_, one, other]) if is_free_choice(func, one, inst) => Some(other),
         (Op::Select, &[_, one, other]) if is_free_choice(func, other, inst) => Some(one),
         _ if func.ty(inst) == Type::Void => None,
+        (op @ Op::Intrinsic(_), []) => simplify_op(func, op, func.ty(inst), &[]),
         (op, &[x]) => simplify_op(func, op, func.ty(inst), &[x]),
         (op, &[x, y]) => simplify_op(func, op, func.ty(inst), &[x, y]),
         (op, &[x, y, z]) => simplify_op(func, op, func.ty(inst), &[x, y, z]),
