@@ -7,6 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use fastrand::Rng;
 use warpcc::opt::{Pipeline, Registry, optimize};
 use warpcc::{OptLevel, Options, Source, Unit};
+use warpcc_sim::Device;
 use warpcc_toolkit::Tool;
 
 use crate::RandomKernel;
@@ -48,8 +49,9 @@ impl fmt::Display for Failure {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(
             formatter,
-            "// Compiled with: {} -fmad=false -verify-each",
-            self.variant
+            "// Compiled with: {} -arch={} -fmad=false -verify-each",
+            self.variant,
+            self.kernel.arch()
         )?;
         for line in self.problem.lines().take(12).chain(self.culprit.as_deref()) {
             writeln!(formatter, "// {line}")?;
@@ -92,9 +94,7 @@ fn guarded<T>(work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
 }
 
 fn front_end(kernel: &RandomKernel) -> Result<Unit, String> {
-    let arch = ["sm_75", "sm_90"][kernel.seed as usize % 2]
-        .parse()
-        .expect("both are architectures");
+    let arch = kernel.arch().parse().expect("it is an architecture");
     let options = Options {
         arch,
         fmad: false,
@@ -124,40 +124,43 @@ impl Checker {
             .nvcc
             .as_ref()
             .map(|nvcc| compile_with_nvcc(nvcc, kernels, "-O3"));
-        let mut check = |kernel: &RandomKernel| {
-            let failure = |variant: &Variant, problem| Failure {
-                kernel: kernel.clone(),
-                variant: variant.clone(),
-                problem,
-                culprit: None,
-            };
-            let inputs = Inputs::new(kernel.seed);
-            let (unit, right) = self
-                .baseline(kernel, &inputs)
-                .map_err(|problem| failure(&Variant::Level(OptLevel::O0), problem))?;
-            for variant in self.variants(kernel.seed) {
-                agree(
-                    self.answer(&unit, kernel, &variant, &inputs, None).0,
-                    &right,
-                )
-                .map_err(|problem| failure(&variant, problem))?;
-            }
-            let Some(device) = &mut from_nvcc else {
-                return Ok(());
-            };
-            let answer = device
-                .as_mut()
-                .map_err(|problem| problem.clone())
-                .and_then(|device| execute::run(device, kernel, &inputs));
-            // nvcc's optimiser has faults of its own, so a difference counts only if `nvcc -G` confirms it.
-            agree(answer, &right)
-                .or_else(|_| self.problem(kernel, &Variant::Nvcc))
-                .map_err(|problem| failure(&Variant::Nvcc, problem))
-        };
         kernels
             .iter()
-            .filter_map(|kernel| check(kernel).err())
+            .filter_map(|kernel| {
+                let (variant, problem) = self.check_one(kernel, from_nvcc.as_mut()).err()?;
+                Some(Failure {
+                    kernel: kernel.clone(),
+                    variant,
+                    problem,
+                    culprit: None,
+                })
+            })
             .collect()
+    }
+
+    /// The first variant that gets a kernel wrong, and how.
+    fn check_one(
+        &self,
+        kernel: &RandomKernel,
+        from_nvcc: Option<&mut Result<Device, String>>,
+    ) -> Result<(), (Variant, String)> {
+        let inputs = Inputs::new(kernel.seed);
+        let (unit, right) = self
+            .baseline(kernel, &inputs)
+            .map_err(|problem| (Variant::Level(OptLevel::O0), problem))?;
+        for variant in self.variants(kernel.seed) {
+            let (answer, _) = self.answer(&unit, kernel, &variant, &inputs, None);
+            agree(answer, &right).map_err(|problem| (variant, problem))?;
+        }
+        let answer = match from_nvcc {
+            None => return Ok(()),
+            Some(Ok(device)) => execute::run(device, kernel, &inputs),
+            Some(Err(problem)) => Err(problem.clone()),
+        };
+        // nvcc's optimiser has faults of its own, so a difference counts only if `nvcc -G` confirms it.
+        agree(answer, &right)
+            .or_else(|_| self.problem(kernel, &Variant::Nvcc))
+            .map_err(|problem| (Variant::Nvcc, problem))
     }
 
     fn variants(&self, seed: u64) -> Vec<Variant> {
@@ -310,11 +313,7 @@ fn agree(answer: Result<Answer, String>, right: &Answer) -> Result<(), String> {
     answer?.difference(right).map_or(Ok(()), Err)
 }
 
-fn compile_with_nvcc(
-    nvcc: &Tool,
-    kernels: &[RandomKernel],
-    level: &str,
-) -> Result<warpcc_sim::Device, String> {
+fn compile_with_nvcc(nvcc: &Tool, kernels: &[RandomKernel], level: &str) -> Result<Device, String> {
     let file = tempfile::Builder::new()
         .suffix(".cu")
         .tempfile()

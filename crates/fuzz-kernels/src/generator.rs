@@ -35,6 +35,11 @@ impl RandomKernel {
         }
     }
 
+    /// The architecture that it is compiled for.
+    pub(crate) fn arch(&self) -> &'static str {
+        ["sm_75", "sm_90"][self.seed as usize % 2]
+    }
+
     pub fn name(&self) -> String {
         format!("kernel_{}", self.seed)
     }

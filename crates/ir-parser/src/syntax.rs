@@ -6,6 +6,7 @@ pub enum Item<'text> {
     Function(Function<'text>),
     AttributeGroup(u32, Vec<Attribute<'text>>),
     Metadata(u32, Metadata<'text>),
+    NamedMetadata(&'text str, Metadata<'text>),
     Ignored,
 }
 
@@ -159,6 +160,7 @@ pub enum Metadata<'text> {
     Reference(u32),
     String(&'text str),
     Integer(i128),
+    Global(&'text str),
     Other,
 }
 

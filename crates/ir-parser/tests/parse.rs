@@ -250,3 +250,38 @@ fn constants_fold_to_the_right_value_or_not_at_all() {
         assert_eq!(text.as_deref(), expected, "{instruction}");
     }
 }
+
+#[test]
+fn annotations_mark_kernels_as_in_older_versions_of_llvm() {
+    let text = converted(
+        r#"define void @k() {
+            ret void
+        }
+        !nvvm.annotations = !{!0, !1}
+        !0 = !{ptr @k, !"kernel", i32 1}
+        !1 = !{ptr @k, !"maxntidx", i32 32, !"maxntidy", i32 4}"#,
+    );
+    assert!(
+        text.contains("ptx_kernel") && text.contains(r#""nvvm.maxntid"="128""#),
+        "{text}"
+    );
+}
+
+#[test]
+fn no_word_of_an_intrinsics_name_is_passed_over() {
+    let calling = |name: &str, ty: &str| {
+        format!(
+            "define void @f({ty} %x) {{\n %y = call {ty} @llvm.nvvm.{name}({ty} %x, {ty} %x)\n ret void\n}}"
+        )
+    };
+    assert!(converted(&calling("fmin.ftz.nan.f", "float")).contains("min.ftz.NaN.f32"));
+    assert!(converted(&calling("add.rn.sat.f", "float")).contains("add.rn.sat.f32"));
+    let error = parse(&calling("fmax.f16x2", "<2 x half>")).unwrap_err();
+    assert!(error.message.contains("unsupported"), "{error}");
+}
+
+#[test]
+fn an_initializer_holds_no_address_in_constant_memory() {
+    let text = "@table = addrspace(4) global i32 0\n@link = global ptr addrspace(4) @table";
+    assert!(parse(text).unwrap_err().message.contains("address space"));
+}

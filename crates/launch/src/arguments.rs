@@ -26,6 +26,43 @@ impl Encoded {
             buffer,
         }
     }
+
+    /// A number with no type of its own is an `i32` or an `f32`.
+    fn scalar(value: Number, element: Option<Element>) -> Result<Self, String> {
+        let element = element.unwrap_or(match value {
+            Number::Float(_) => Element::F32,
+            Number::Integer(_) => Element::Integer {
+                size: 4,
+                signed: true,
+            },
+        });
+        if !element.holds(value) {
+            return Err(format!("{} does not fit in {element}", element.show(value)));
+        }
+        let mut bytes = Vec::new();
+        element.push(value, &mut bytes);
+        Ok(Self {
+            bytes,
+            align: element.size(),
+            buffer: None,
+        })
+    }
+
+    /// The fields in C's layout.
+    fn structure(fields: Vec<Self>) -> Self {
+        let (mut bytes, mut align) = (Vec::new(), 1);
+        for field in fields {
+            bytes.resize(bytes.len().next_multiple_of(field.align), 0);
+            bytes.extend(field.bytes);
+            align = align.max(field.align);
+        }
+        bytes.resize(bytes.len().next_multiple_of(align), 0);
+        Self {
+            bytes,
+            align,
+            buffer: None,
+        }
+    }
 }
 
 /// A parameter's bytes, and the name of the buffer that they point to.
@@ -58,14 +95,12 @@ impl Session<'_> {
             let Encoded {
                 mut bytes, buffer, ..
             } = self.encode(typed, &format!("{name} argument {index}"), directory)?;
-            if matches!(argument, Argument::Struct(_)) {
-                bytes.resize(
-                    bytes
-                        .len()
-                        .max(1)
-                        .next_multiple_of(parameter.alignment() as usize),
-                    0,
-                );
+            // `alignas` may give a struct more padding than its fields ask for.
+            let padded = (bytes.len() as u64)
+                .max(1)
+                .next_multiple_of(parameter.alignment());
+            if matches!(argument, Argument::Struct(_)) && padded == parameter.size() {
+                bytes.resize(padded as usize, 0);
             }
             if bytes.len() as u64 != parameter.size() {
                 return Err(unfit(format!(
@@ -86,23 +121,8 @@ impl Session<'_> {
         directory: &Path,
     ) -> Result<Encoded, Error> {
         Ok(match argument {
-            Argument::Scalar(value, element) => {
-                let default = if matches!(value, Number::Float(_)) {
-                    Element::F32
-                } else {
-                    Element::Integer {
-                        size: 4,
-                        signed: true,
-                    }
-                };
-                let (element, mut bytes) = (element.unwrap_or(default), Vec::new());
-                element.push(*value, &mut bytes);
-                Encoded {
-                    bytes,
-                    align: element.size(),
-                    buffer: None,
-                }
-            }
+            Argument::Scalar(value, element) => Encoded::scalar(*value, *element)
+                .map_err(|why| Error::Launch(format!("{title}: {why}")))?,
             Argument::Null => Encoded::pointer(0, None),
             Argument::Named(name) => {
                 Encoded::pointer(self.resident(name)?.address, Some(name.clone()))
@@ -115,23 +135,10 @@ impl Session<'_> {
                 Encoded::pointer(self.resident(&name)?.address, Some(name))
             }
             Argument::Struct(fields) => {
-                let mut whole = Encoded {
-                    bytes: Vec::new(),
-                    align: 1,
-                    buffer: None,
-                };
-                for field in fields {
-                    let field = self.encode(field, title, directory)?;
-                    whole
-                        .bytes
-                        .resize(whole.bytes.len().next_multiple_of(field.align), 0);
-                    whole.bytes.extend(field.bytes);
-                    whole.align = whole.align.max(field.align);
-                }
-                whole
-                    .bytes
-                    .resize(whole.bytes.len().next_multiple_of(whole.align), 0);
-                whole
+                let fields = fields
+                    .iter()
+                    .map(|field| self.encode(field, title, directory));
+                Encoded::structure(fields.collect::<Result<_, _>>()?)
             }
             Argument::Texture(buffer, options) => {
                 let name = self
@@ -154,8 +161,8 @@ fn scalar_type(value: Number, parameter: &Variable) -> Result<Element, String> {
         (Number::Float(_), 2) if is_untyped => Ok(Element::F16),
         (Number::Float(_), 4) if is_untyped => Ok(Element::F32),
         (Number::Float(_), 8) if is_untyped => Ok(Element::F64),
-        (Number::Integer(value), 1 | 2 | 4 | 8)
-            if (-1 << (8 * size - 1)..1 << (8 * size)).contains(&value) =>
+        (Number::Integer(_), 1 | 2 | 4 | 8)
+            if (Element::Integer { size, signed: true }).holds(value) =>
         {
             Ok(Element::Integer { size, signed: true })
         }

@@ -73,6 +73,29 @@ impl Element {
         bytes.extend_from_slice(&bits.to_le_bytes()[..self.size()]);
     }
 
+    /// The value that is `step` 2^24ths of the way from `low` to `high`, and does not round to `high`.
+    pub(crate) fn between(self, low: f64, high: f64, step: u32) -> Number {
+        let value = low + (high - low) * f64::from(step) / f64::from(1 << 24);
+        let stored = self
+            .format()
+            .map_or(value, |format| format.decode(format.encode(value)));
+        Number::Float(if low < high && stored >= high {
+            low
+        } else {
+            value
+        })
+    }
+
+    /// Whether an integer of this type can be written so, as a signed or as an unsigned number.
+    pub(crate) fn holds(self, number: Number) -> bool {
+        match (self, number) {
+            (Self::Integer { size, .. }, Number::Integer(value)) => {
+                (-1 << (8 * size - 1)..1 << (8 * size)).contains(&value)
+            }
+            _ => true,
+        }
+    }
+
     fn decode(self, bytes: &[u8]) -> Number {
         let bits = bytes
             .iter()

@@ -7,6 +7,9 @@ use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriteOptions, WriterBu
 
 use crate::{Array, Element, Error};
 
+const NOT_PLAIN: &str = "it must hold little-endian integers or floats, in C order";
+const WRONG_SIZE: &str = "its size does not match its shape";
+
 impl Array {
     pub fn load(path: &Path) -> Result<Self, Error> {
         std::fs::read(path)
@@ -18,13 +21,12 @@ impl Array {
     }
 
     pub fn from_npy(mut bytes: &[u8]) -> io::Result<Self> {
+        check_header(bytes)?;
         let header = NpyHeader::from_reader(&mut bytes)?;
         let element = element_of(&header.dtype()).filter(|_| header.order() == Order::C);
-        let element = element.ok_or_else(|| {
-            io::Error::other("it must hold little-endian integers or floats, in C order")
-        })?;
+        let element = element.ok_or_else(|| io::Error::other(NOT_PLAIN))?;
         if header.len().checked_mul(element.size() as u64) != Some(bytes.len() as u64) {
-            return Err(io::Error::other("its size does not match its shape"));
+            return Err(io::Error::other(WRONG_SIZE));
         }
         Ok(Self {
             element,
@@ -70,6 +72,28 @@ impl Array {
             .write_header_only()?;
         file.extend_from_slice(&self.bytes);
         Ok(file)
+    }
+}
+
+/// npyz takes exponential time over nested brackets, and lets the product of a shape overflow.
+/// The header of a plain array has two pairs of brackets: its own, and the shape's.
+fn check_header(file: &[u8]) -> io::Result<()> {
+    let (length, rest) = match *file.strip_prefix(b"\x93NUMPY").unwrap_or_default() {
+        [1, _, a, b, ref rest @ ..] => (u32::from_le_bytes([a, b, 0, 0]), rest),
+        [_, _, a, b, c, d, ref rest @ ..] => (u32::from_le_bytes([a, b, c, d]), rest),
+        _ => return Err(io::Error::other("it is not a `.npy` file")),
+    };
+    let header = String::from_utf8_lossy(rest.get(..length as usize).unwrap_or(rest));
+    if header.matches(['(', '[', '{']).count() > 2 {
+        return Err(io::Error::other(NOT_PLAIN));
+    }
+    let shape = header.split(['(', ')']).nth(1).unwrap_or_default();
+    let mut lengths = shape
+        .split(',')
+        .filter_map(|length| length.trim().parse::<u64>().ok());
+    match lengths.try_fold(1u64, |product, length| product.checked_mul(length.max(1))) {
+        Some(_) => Ok(()),
+        None => Err(io::Error::other(WRONG_SIZE)),
     }
 }
 

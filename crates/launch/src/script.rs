@@ -158,11 +158,7 @@ impl Buffer {
             }
             Fill::Random(bounds) => {
                 let [low, high] = bounds.map_or([0.0, 1.0], |bounds| bounds.map(Number::as_float));
-                (0..count).for_each(|_| {
-                    push(Number::Float(
-                        low + (high - low) * f64::from(random.u32(..1 << 24)) / f64::from(1 << 24),
-                    ))
-                });
+                (0..count).for_each(|_| push(element.between(low, high, random.u32(..1 << 24))));
             }
             Fill::List(ref values) => values.iter().copied().for_each(push),
             Fill::File(ref path) => Array::load(&directory.join(path))?.values().for_each(push),

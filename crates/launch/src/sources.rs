@@ -1,6 +1,7 @@
 //! The source text that traces, profiles and faults quote.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use warpcc_sim::Place;
 
@@ -39,8 +40,8 @@ impl SourceLines {
 
     /// A line's number, with its file's name unless that is the main file.
     pub fn label(&self, file: &str, line: u32) -> String {
-        let name = file.rsplit(['/', '\\']).next().unwrap_or(file);
-        if self.main_file.ends_with(name) {
+        let name = file_name(file);
+        if name == file_name(&self.main_file) {
             line.to_string()
         } else {
             format!("{name}:{line}")
@@ -49,16 +50,28 @@ impl SourceLines {
 
     /// A line without its indentation. It is empty if the file cannot be read.
     pub fn text(&mut self, file: &str, line: u32) -> &str {
-        let read = || {
-            std::fs::read_to_string(file)
-                .unwrap_or_default()
-                .lines()
-                .map(str::to_owned)
-                .collect()
-        };
-        let lines = self.files.entry(file.into()).or_insert_with(read);
+        let lines = self
+            .files
+            .entry(file.into())
+            .or_insert_with(|| read_lines(Path::new(file)).unwrap_or_default());
         lines
             .get((line as usize).wrapping_sub(1))
             .map_or("", |text| text.trim())
     }
+}
+
+/// The last part of a path, which may come from PTX that was made on another system.
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// PTX may name any path, and a device or a pipe would never end.
+fn read_lines(path: &Path) -> Option<Vec<String>> {
+    let bytes = path.is_file().then(|| std::fs::read(path))?.ok()?;
+    Some(
+        String::from_utf8_lossy(&bytes)
+            .lines()
+            .map(str::to_owned)
+            .collect(),
+    )
 }

@@ -1,6 +1,6 @@
 //! Scripts run against small kernels that copy their parameters out.
 
-use crate::{Array, Element, Mismatch, Script, Tolerance, simulate};
+use crate::{Array, Element, Mismatch, Script, SourceLines, Tolerance, simulate};
 
 const PTX: &str = ".version 7.0 .target sm_80 .address_size 64
     .const .align 4 .b8 scale[4];
@@ -135,6 +135,14 @@ fn mistakes_are_explained() {
             "unpack<<<1, 1>>>({1, null, null}, 256)",
             "argument 1 of `unpack` is 256, which does not fit in 1 bytes",
         ),
+        (
+            "unpack<<<1, 1>>>({1, 5000000000, null}, 1)",
+            "unpack argument 0: 5000000000 does not fit in i32",
+        ),
+        (
+            "unpack<<<1, 1>>>({1, null, null}, u8(256))",
+            "unpack argument 1: 256 does not fit in u8",
+        ),
         ("scale = f32[2]", "`scale` holds 4 bytes, not 8"),
         (
             "echo<<<1>>>()",
@@ -205,4 +213,31 @@ fn floats_agree_within_the_tolerance_and_integers_exactly() {
             .to_string(),
         "2 of 3 elements differ; the first is [1], which is 10000001, not 10000000"
     );
+}
+
+#[test]
+fn random_floats_do_not_round_up_to_their_bound() {
+    for buffer in ["bf16[5000]=random", "f16[5000]=random(0.99, 1)"] {
+        assert!(array(buffer).values().all(|value| value.as_float() < 1.0));
+    }
+}
+
+#[test]
+fn a_damaged_npy_header_is_refused() {
+    let refusal = |descr: &str, shape: &str| {
+        let header = format!("{{'descr': {descr}, 'fortran_order': False, 'shape': {shape}}}\n");
+        let length = (header.len() as u16).to_le_bytes();
+        let file = [b"\x93NUMPY\x01\x00", &length[..], header.as_bytes()].concat();
+        Array::from_npy(&file).unwrap_err().to_string()
+    };
+    let nested = "[".repeat(40) + &"]".repeat(40);
+    assert!(refusal(&nested, "(0,)").contains("integers or floats"));
+    assert!(refusal("'<f4'", "(4294967296, 4294967296)").contains("its shape"));
+}
+
+#[test]
+fn a_line_of_another_file_is_labelled_with_its_name() {
+    let sources = SourceLines::new("kernels/my_scan.cu", "");
+    assert_eq!(sources.label("/home/kernels/my_scan.cu", 3), "3");
+    assert_eq!(sources.label("kernels/scan.cu", 3), "scan.cu:3");
 }

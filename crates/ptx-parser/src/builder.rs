@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 use warpcc_ptx::{
-    Bank, Base, Directive, Function, FunctionKind, Guard, Item, Label, Linkage, Modifier, Module,
-    Name, Opcode, Operand, PointerAttribute, Register, RegisterBank, SourceFile, Space,
-    SpecialRegister, Statement, Type, Variable, Version,
+    Bank, Base, Directive, Function, FunctionKind, Guard, Instruction, Item, Label, Linkage,
+    Modifier, Module, Name, Opcode, Operand, PointerAttribute, Register, RegisterBank, SourceFile,
+    Space, SpecialRegister, Statement, Type, Variable, Version,
 };
 
 use crate::ParseError;
@@ -38,6 +38,9 @@ impl Declarator<'_> {
         let mut ty = None;
         for qualifier in qualifiers {
             match (qualifier, &mut variable.pointer) {
+                (Qualifier::Align(align), _) if !align.is_power_of_two() => {
+                    return Err("an alignment must be a power of two".into());
+                }
                 (Qualifier::Align(align), Some(pointer)) => pointer.align = Some(*align),
                 (Qualifier::Align(align), None) => variable.align = Some(*align),
                 (Qualifier::Space(space), Some(pointer)) => pointer.space = Some(*space),
@@ -161,6 +164,14 @@ impl<'a> Builder<'a> {
         self.promised_labels.clear();
         let function = std::mem::replace(&mut self.function, Function::new(FunctionKind::Func, ""));
         self.module.items.push(Item::Function(function));
+    }
+
+    /// An empty body gets the `ret` that it implies, which tells it from a declaration.
+    pub fn end_definition(&mut self) {
+        if self.function.body.is_empty() {
+            self.push(Instruction::new(Opcode::Ret).into());
+        }
+        self.end_function();
     }
 
     pub fn push(&mut self, statement: Statement) {

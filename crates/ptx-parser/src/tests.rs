@@ -51,6 +51,11 @@ fn declarations_print_as_they_were_written() {
 }
 
 #[test]
+fn an_empty_body_is_still_a_definition() {
+    check(&format!("{HEAD}.entry k() {{}}"), ".entry k() { ret; }");
+}
+
+#[test]
 fn constants_fold() {
     check(
         &kernel("st.u32 [%rd1 + 4*(1+2) - 1], (1<<4)|010|0b1;"),
@@ -84,6 +89,10 @@ fn errors_name_their_line() {
     assert_eq!(
         message("\nadd.u32 %r1, , 2;"),
         "line 7: cannot read `add.u32 %r1, , 2;`"
+    );
+    assert_eq!(
+        message(".local .align 3 .b8 x;"),
+        "line 6: an alignment must be a power of two"
     );
     assert_eq!(message("@q ret;"), "line 6: `q` is not a declared register");
     assert_eq!(message(".reg .f33 x;"), "line 6: `.f33` is not a type");

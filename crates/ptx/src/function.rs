@@ -57,7 +57,6 @@ pub enum Statement {
     Location(Location),
     /// `.pragma "text";`
     Pragma(String),
-    Comment(String),
     /// Inline assembly with its operands filled in by [`Function::write_operand`].
     /// To look inside it, print the module and parse the text.
     Asm(String),

@@ -225,15 +225,13 @@ impl Printer<'_> {
             return self.text(";\n");
         }
         self.text("\n{\n");
-        let used = function
-            .standard_banks()
-            .iter()
-            .filter(|bank| bank.count != Some(0));
-        if used
-            .map(|bank| _ = self.bank(function, bank).text("\n"))
-            .count()
-            > 0
-        {
+        let length = self.out.len();
+        for bank in function.standard_banks() {
+            if bank.count != Some(0) {
+                self.bank(function, bank).text("\n");
+            }
+        }
+        if self.out.len() > length {
             self.text("\n");
         }
         for statement in &function.body {
@@ -280,7 +278,6 @@ impl Printer<'_> {
             }
             Statement::Location(location) => self.location(function, location),
             Statement::Pragma(text) => self.text("\t.pragma \"").text(text).text("\";"),
-            Statement::Comment(text) => self.text("\t// ").text(text),
             Statement::Asm(text) => self
                 .text("\t// begin inline asm\n\t")
                 .text(text)

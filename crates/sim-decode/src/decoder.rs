@@ -1,127 +1,19 @@
-//! Walks a kernel and the functions that it reaches, giving out slots, frames and addresses.
+//! Walks the statements of one function, giving its registers slots and its variables a frame.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use warpcc_ptx::{
-    Function, FunctionKind, Instruction, Item, Label, Linkage, Location, Module, Position,
-    Register, Space, SpecialRegister, Statement, Variable,
+    Function, FunctionKind, Instruction, Label, Location, Position, Register, Space, Statement,
+    Variable,
 };
 
 use crate::control_flow::{Block, lay_out};
-use crate::{Kind, Op, Passed, Program, Routine, Site, Slot, Symbols, address};
-
-/// Decodes the kernel at this index of the module's items.
-pub fn decode(module: &Module, symbols: &Symbols, kernel: usize) -> Program {
-    let mut linker = Linker {
-        module,
-        symbols,
-        program: Program {
-            slot_bits: vec![64; Slot::FIXED],
-            ..Program::default()
-        },
-        functions: Vec::new(),
-        routines: FxHashMap::default(),
-        constants: FxHashMap::default(),
-        temporaries: Vec::new(),
-        shared: FxHashMap::default(),
-        main_file: None,
-    };
-    linker.routine(kernel);
-    while let Some(&item) = linker.functions.get(linker.program.routines.len()) {
-        let Item::Function(function) = &module.items[item] else {
-            break;
-        };
-        let routine = Decoder::new(&mut linker, item, function).decode();
-        linker.program.routines.push(routine);
-    }
-    linker.program
-}
-
-/// What the functions of a program have in common.
-pub struct Linker<'a> {
-    pub module: &'a Module,
-    pub symbols: &'a Symbols,
-    pub program: Program,
-    /// The items that are, or are to become, the routines.
-    functions: Vec<usize>,
-    routines: FxHashMap<usize, usize>,
-    constants: FxHashMap<u64, Slot>,
-    temporaries: Vec<Slot>,
-    /// The addresses of the shared variables at the top level, by item.
-    shared: FxHashMap<usize, u64>,
-    /// The source file of the kernel.
-    main_file: Option<u32>,
-}
-
-impl Linker<'_> {
-    /// The number of the routine for a function, which is now sure to be decoded.
-    pub fn routine(&mut self, item: usize) -> usize {
-        *self.routines.entry(item).or_insert_with(|| {
-            self.functions.push(item);
-            self.functions.len() - 1
-        })
-    }
-
-    pub fn new_slot(&mut self, bits: u32) -> Slot {
-        self.program.slot_bits.push(bits.min(64) as u8);
-        Slot(self.program.slot_bits.len() as u32 - 1)
-    }
-
-    pub fn special(&mut self, register: SpecialRegister) -> Slot {
-        if let Some(&(slot, _)) = self
-            .program
-            .specials
-            .iter()
-            .find(|(_, known)| *known == register)
-        {
-            return slot;
-        }
-        let slot = self.new_slot(32);
-        self.program.specials.push((slot, register));
-        slot
-    }
-
-    fn new_shared(&mut self, variable: &Variable) -> u64 {
-        let mut region = address::DYNAMIC_SHARED_REGION;
-        if variable.linkage != Some(Linkage::Extern) {
-            self.program
-                .shared
-                .push((variable.name.clone(), variable.size()));
-            region += self.program.shared.len();
-        }
-        (region as u64) << address::SHARED_SHIFT
-    }
-
-    fn top_level(&mut self, name: &str) -> Option<Storage> {
-        let item = self.symbols.item(name)?;
-        let variable = match &self.module.items[item] {
-            Item::Variable(variable) => variable,
-            _ => return Some(Storage::Fixed(Space::Global, address::of_function(item))),
-        };
-        if variable.space == Space::Shared && !self.shared.contains_key(&item) {
-            let address = self.new_shared(variable);
-            self.shared.insert(item, address);
-        }
-        let address = self
-            .symbols
-            .variable_address(item)
-            .or(self.shared.get(&item).copied())?;
-        Some(Storage::Fixed(variable.space, address))
-    }
-}
-
-/// Where a variable lies.
-#[derive(Clone, Copy)]
-pub enum Storage {
-    Fixed(Space, u64),
-    /// Local variables, and the parameters of calls, lie in the function's frame.
-    Frame {
-        offset: u64,
-        size: u64,
-    },
-}
+use crate::linker::{Linker, Storage};
+use crate::{Kind, Op, Passed, Routine, Site, Slot, address};
 
 /// Why an instruction cannot be run.
 pub type Decoded<T = ()> = Result<T, String>;
+
+pub const BAD_TARGET: &str = "the target is not a label of this function";
 
 /// Decodes one function.
 pub struct Decoder<'a, 'l> {
@@ -135,6 +27,8 @@ pub struct Decoder<'a, 'l> {
     blocks: Vec<Block>,
     current: usize,
     pub tables: FxHashMap<Label, &'a [Label]>,
+    /// The labels that mark code. Others name a table or a prototype, or were never placed.
+    code_labels: FxHashSet<Label>,
     position: Option<Position>,
     /// The position that stands for each inlined one.
     callers: FxHashMap<Position, Position>,
@@ -145,12 +39,19 @@ pub struct Decoder<'a, 'l> {
 }
 
 impl<'a, 'l> Decoder<'a, 'l> {
-    fn new(linker: &'l mut Linker<'a>, item: usize, function: &'a Function) -> Self {
+    pub fn new(linker: &'l mut Linker<'a>, item: usize, function: &'a Function) -> Self {
         let tables = function
             .body
             .iter()
             .filter_map(|statement| match statement {
                 Statement::BranchTargets(label, targets) => Some((*label, &targets[..])),
+                _ => None,
+            });
+        let code_labels = function
+            .body
+            .iter()
+            .filter_map(|statement| match statement {
+                Statement::Label(label) => Some(*label),
                 _ => None,
             });
         // What comes before the first `.loc`, such as the loads of the parameters, counts as its line.
@@ -174,6 +75,7 @@ impl<'a, 'l> Decoder<'a, 'l> {
                 .collect(),
             current: 0,
             tables: tables.collect(),
+            code_labels: code_labels.collect(),
             position,
             callers: FxHashMap::default(),
             guard: None,
@@ -182,7 +84,7 @@ impl<'a, 'l> Decoder<'a, 'l> {
         }
     }
 
-    fn decode(mut self) -> Routine {
+    pub fn decode(mut self) -> Routine {
         let function = self.function;
         if function.kind == FunctionKind::Entry {
             self.declare_kernel_parameters();
@@ -264,7 +166,7 @@ impl<'a, 'l> Decoder<'a, 'l> {
     fn statement(&mut self, index: usize, statement: &'a Statement) {
         match statement {
             Statement::Instruction(instruction) => self.instruction(index, instruction),
-            Statement::Label(label) => self.continue_in(Self::block_of(*label) as usize, true),
+            Statement::Label(label) => self.continue_in(Self::block_of(*label), true),
             Statement::Open => self.scopes.push(FxHashMap::default()),
             Statement::Close if self.scopes.len() > 1 => _ = self.scopes.pop(),
             Statement::Variable(variable) => match variable.space {
@@ -341,8 +243,16 @@ impl<'a, 'l> Decoder<'a, 'l> {
         self.current = block;
     }
 
-    pub fn block_of(label: Label) -> u32 {
-        label.index() as u32 + 1
+    fn block_of(label: Label) -> usize {
+        label.index() + 1
+    }
+
+    /// The block that a jump to `label` leads to.
+    pub fn jump_target(&self, label: Label) -> Decoded<u32> {
+        if !self.code_labels.contains(&label) {
+            return Err(BAD_TARGET.into());
+        }
+        Ok(Self::block_of(label) as u32)
     }
 
     pub fn emit(&mut self, kind: Kind, results: &[Slot], sources: &[Slot]) {

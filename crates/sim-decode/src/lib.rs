@@ -10,13 +10,14 @@
 pub mod address;
 mod control_flow;
 mod decoder;
+mod linker;
 mod operands;
 mod program;
 mod scalar;
 mod select;
 mod symbols;
 
-pub use decoder::decode;
+pub use linker::decode;
 pub use program::*;
 pub use scalar::*;
 pub use symbols::Symbols;

@@ -2,7 +2,8 @@
 
 use warpcc_ptx::{Base, FunctionKind, Operand, Register, Space, SpecialRegister, Type};
 
-use crate::decoder::{Decoded, Decoder, Storage};
+use crate::decoder::{Decoded, Decoder};
+use crate::linker::Storage;
 use crate::select::Form;
 use crate::{Access, IntegerOp, Kind, Order, Scalar, Slot, address};
 
@@ -19,6 +20,14 @@ impl Decoder<'_, '_> {
     pub fn compute_with(&mut self, op: IntegerOp, value: Slot, constant: u64) -> Slot {
         let constant = self.constant(constant);
         self.compute(Scalar::Integer(op, Type::U64), &[value, constant])
+    }
+
+    /// Copies sources into temporaries, for an instruction that writes a result before it has read them all.
+    pub fn copies(&mut self, sources: &[Slot]) -> Vec<Slot> {
+        sources
+            .iter()
+            .map(|&source| self.compute(Scalar::Move, &[source]))
+            .collect()
     }
 
     /// Emits a scalar operation into the instruction's first operand.

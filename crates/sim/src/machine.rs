@@ -4,8 +4,9 @@ use warpcc_sim_decode::{Kind, Op};
 
 use crate::device::DeviceState;
 use crate::fault::{Outcome, stop};
-use crate::grid::{Block, Grid, Kernel};
-use crate::registers::{first_lane, lanes_of};
+use crate::grid::{Block, Grid};
+use crate::kernel::Kernel;
+use crate::registers::{first_lane, lanes_of, lanes_where};
 use crate::warp::{Group, State, Warp};
 use crate::{Fault, FaultKind};
 
@@ -240,9 +241,7 @@ impl<'a, 'o> Machine<'a, 'o> {
             .map(|index| index as u32 as usize);
         while let Some(first) = lanes_of(lanes).next() {
             let target = targets.get(indices[first]);
-            let together = lanes_of(lanes)
-                .filter(|&lane| targets.get(indices[lane]) == target)
-                .fold(0, |mask, lane| mask | 1 << lane);
+            let together = lanes_where(lanes, |lane| targets.get(indices[lane]) == target);
             let target =
                 *target.ok_or_else(|| stop(first, FaultKind::BadTarget(indices[first] as u64)))?;
             self.jump(target, uniform, together)?;

@@ -4,7 +4,7 @@
 use warpcc_ptx::{Function, Instruction, Position, Register};
 
 use crate::Place;
-use crate::grid::Kernel;
+use crate::kernel::Kernel;
 use crate::machine::Machine;
 use crate::registers::{Registers, ones};
 

@@ -15,7 +15,6 @@ use crate::FaultKind;
 use crate::fault::{Stop, stop};
 use crate::grid::{Block, Grid};
 use crate::machine::Machine;
-
 use crate::memory::Pointer;
 
 /// The bytes whose history is allocated together.
@@ -211,11 +210,18 @@ impl Cell {
     }
 }
 
-/// The past accesses to a region. A page has no cells until it is touched, then one for each
-/// word, and one for each byte once part of a word has been touched.
+/// The past accesses to a region.
 #[derive(Default)]
 pub struct History {
-    pages: Vec<Vec<Cell>>,
+    pages: Vec<Page>,
+}
+
+/// A page has no cells until it is touched, then one for each word, and one for each byte once
+/// part of a word has been touched.
+#[derive(Default)]
+struct Page {
+    cells: Vec<Cell>,
+    by_byte: bool,
 }
 
 impl History {
@@ -232,12 +238,16 @@ impl History {
         touch: Touch,
         horizon: &Horizon<'_>,
     ) -> Result<(), Record> {
-        match self.pages.get_mut(offset / PAGE_SIZE) {
-            Some(page) if size == 4 && page.len() == PAGE_SIZE / 4 => {
-                page[offset % PAGE_SIZE / 4].record(touch, horizon)
-            }
-            _ => self.record_cells(offset, size, touch, horizon),
+        if size == 4
+            && let Some(Page {
+                cells,
+                by_byte: false,
+            }) = self.pages.get_mut(offset / PAGE_SIZE)
+            && let Some(cell) = cells.get_mut(offset % PAGE_SIZE / 4)
+        {
+            return cell.record(touch, horizon);
         }
+        self.record_cells(offset, size, touch, horizon)
     }
 
     #[inline(never)]
@@ -249,17 +259,21 @@ impl History {
         horizon: &Horizon<'_>,
     ) -> Result<(), Record> {
         if self.pages.len() <= offset / PAGE_SIZE {
-            self.pages.resize_with(offset / PAGE_SIZE + 1, Vec::new);
+            self.pages
+                .resize_with(offset / PAGE_SIZE + 1, Page::default);
         }
         let page = &mut self.pages[offset / PAGE_SIZE];
-        if page.is_empty() {
-            page.resize(PAGE_SIZE / 4, Cell::default());
+        if size < 4 && !page.by_byte {
+            page.cells = page.cells.iter().flat_map(|&cell| [cell; 4]).collect();
+            page.by_byte = true;
         }
-        if size < 4 && page.len() < PAGE_SIZE {
-            *page = page.iter().flat_map(|&cell| [cell; 4]).collect();
+        let shift = if page.by_byte { 0 } else { 2 };
+        // The first page grows as it is touched, since `malloc` may make many tiny regions.
+        let length = (offset + size).next_power_of_two().clamp(16, PAGE_SIZE) >> shift;
+        if page.cells.len() < length {
+            page.cells.resize(length, Cell::default());
         }
-        let shift = if page.len() == PAGE_SIZE { 0 } else { 2 };
-        let cells = page[(offset % PAGE_SIZE) >> shift..].iter_mut();
+        let cells = page.cells[(offset % PAGE_SIZE) >> shift..].iter_mut();
         cells
             .take(size >> shift)
             .try_for_each(|cell| cell.record(touch, horizon))

@@ -17,6 +17,12 @@ pub fn lanes_of(mut mask: u32) -> impl Iterator<Item = usize> {
     })
 }
 
+/// Those lanes of a mask that pass a test.
+#[inline]
+pub fn lanes_where(mask: u32, test: impl Fn(usize) -> bool) -> u32 {
+    lanes_of(mask).fold(0, |passed, lane| passed | u32::from(test(lane)) << lane)
+}
+
 /// The lowest lane of a mask that is not empty.
 #[inline]
 pub fn first_lane(mask: u32) -> usize {

@@ -6,7 +6,7 @@ use warpcc_sim_decode::{Collective, Slot, address};
 use crate::execute::asynchronous::CopyQueue;
 use crate::execute::call::{Frame, STACK_LIMIT};
 use crate::execute::collective::Exchange;
-use crate::grid::{Kernel, unflatten};
+use crate::kernel::{Kernel, unflatten};
 use crate::region::Region;
 use crate::registers::{Registers, lanes_of};
 
@@ -142,12 +142,12 @@ impl Warp {
         Some(earliest)
     }
 
-    /// The operation at which `running` will have caught up with another ready group.
+    /// The operation at which `running` will have caught up with a group that it can join.
     pub fn next_meeting(&self, running: &Group) -> u32 {
-        let ahead = self
-            .groups
-            .iter()
-            .filter(|group| group.state == State::Ready && group.calls.starts_with(&running.calls));
+        let ahead = self.groups.iter().filter(|group| {
+            matches!(group.state, State::Ready | State::Gathering)
+                && group.calls.starts_with(&running.calls)
+        });
         ahead
             .filter_map(|group| group.progress().nth(running.calls.len()))
             .min()

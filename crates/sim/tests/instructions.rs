@@ -8,6 +8,8 @@ use warpcc_sim::{AddressMode, Bias, Device, Launch, Options, Step, Texture};
 fn load(body: &str) -> (Device, Launch, u64) {
     let ptx = format!(
         ".version 8.0 .target sm_90 .address_size 64
+        .extern .func (.param .b64 pointer) malloc(.param .b64 size);
+        .extern .func free(.param .b64 pointer);
         .entry k(.param .u64 results, .param .u64 bytes) {{
             .reg .b32 t, r, a<8>, b<8>, c<8>; .reg .b16 h; .reg .b64 data, out, w; .reg .pred p, q;
             .shared .align 16 .b8 s[1024];
@@ -172,6 +174,7 @@ fn promises_and_limits_are_checked() {
         "setp.lt.u32 p, t, 4; @p bra.uni done; mov.u32 r, 1; done:",
         "marked `.uni`, but the lanes 0xfffffff0",
     );
+    check_fault("vadd2.u32.u32.u32 r.b3, t, t, t;", "does not fit");
     check_fault("bar.sync 1, 96;", "for more threads than will arrive");
     check_fault("mov.u64 w, s; ld.u32 r, [w];", "out of bounds");
     check_fault(
@@ -316,4 +319,104 @@ fn an_observer_sees_each_lanes_value() {
         .launch_observed(&launch, &Options::default(), Some(&mut observer))
         .unwrap();
     assert_eq!(seen, [(0, u32::MAX, 14), (1, 0xFF, 78)]);
+}
+
+#[test]
+fn a_jump_must_lead_to_code() {
+    check_fault(
+        "table: .branchtargets nowhere; brx.idx r, table;",
+        "not a label",
+    );
+    check_fault(
+        "table: .branchtargets done; bra table; done:",
+        "not a label",
+    );
+}
+
+#[test]
+fn lanes_that_were_polling_catch_up_at_a_matrix_instruction() {
+    let body = "setp.ne.u32 p, t, 0; @p bra meet; wait: nanosleep.u32 1; add.u32 r, r, 1; setp.lt.u32 p, r, 9; @p bra wait;
+        mov.u32 r, 0; meet: movmatrix.sync.aligned.m8n8.trans.b16 r, 0x70007;";
+    check(body, |_| 0x7_0007);
+}
+
+#[test]
+fn a_vector_atomic_reads_its_operands_before_it_writes_its_results() {
+    let body =
+        "mad.wide.u32 w, t, 8, data; st.v2.f32 [w], {0.0, 0.0}; mov.f32 a0, 1.0; mov.f32 a1, 2.0;
+        atom.global.add.v2.f32 {a1, a0}, [w], {a0, a1}; ld.u32 r, [w+4];";
+    check(body, |_| 2f32.to_bits());
+}
+
+#[test]
+fn copies_that_nobody_awaits_do_not_pile_up() {
+    for commit in ["", "cp.async.commit_group;"] {
+        let body = format!(
+            "again: {COPY} {commit} add.u32 a1, a1, 1; setp.lt.u32 p, a1, 1100; @p bra again; ld.shared.u8 r, [a0+1];"
+        );
+        check(&body, |t| (16 * t + 1) % 256);
+    }
+    check_fault(
+        "cp.async.ca.shared.global [s], [data], 0x7FFFFFF0, 0;",
+        "4, 8 or 16 bytes",
+    );
+}
+
+#[test]
+fn the_heap_runs_out_even_of_empty_allocations() {
+    let body = "again: call (w), malloc, (0); setp.eq.u64 p, w, 0; @p bra done; add.u32 r, r, 1; bra again; done:";
+    assert_eq!(
+        run_with(body, Bias::Nearest).unwrap().iter().sum::<u32>(),
+        (8 << 20) / 16
+    );
+}
+
+#[test]
+fn freed_memory_is_caught_at_first_and_used_again_later() {
+    check_fault(
+        "call (w), malloc, (4); call free, (w); call (out), malloc, (4); st.u32 [w], t;",
+        "freed memory",
+    );
+    let body = "again: call (w), malloc, (4); st.u32 [w], t; call free, (w); add.u32 a0, a0, 1; setp.lt.u32 p, a0, 4000; @p bra again;
+        mov.b64 {_, a1}, w; set.lt.u32.u32 r, a1, 70000;";
+    check(body, |_| u32::MAX);
+}
+
+#[test]
+fn only_normalized_coordinates_wrap() {
+    let (mut device, launch, results) =
+        load("mov.u64 w, 2; tex.1d.v4.u32.f32 {r, _, _, _}, [w, {5.5}];");
+    let address = device.allocate("row", vec![10, 11, 12, 13]);
+    device.create_texture(Texture {
+        address_mode: AddressMode::Wrap,
+        ..Texture::new(address, Type::U8, [4, 1, 1])
+    });
+    device.launch(&launch, &Options::default()).unwrap();
+    assert_eq!(device.bytes(results).unwrap()[0], 13);
+}
+
+#[test]
+fn a_launch_must_fit_the_kernels_heading() {
+    let refusal = |heading: &str| {
+        let ptx = format!(".version 8.0 .target sm_90 .address_size 64 {heading}");
+        let mut device = Device::new(warpcc_ptx_parser::parse(&ptx).unwrap()).unwrap();
+        let launch = Launch::new("k", [1, 1, 1], [8, 4, 1]);
+        device
+            .launch(&launch, &Options::default())
+            .err()
+            .map(|error| error.to_string())
+    };
+    assert_eq!(refusal(".entry k() .reqntid 8, 4 {}"), None);
+    assert_eq!(refusal(".entry k() .maxntid 32 {}"), None);
+    for (heading, message) in [
+        (".entry k() .reqntid 32 {}", "needs blocks of [32, 1, 1]"),
+        (".entry k() .maxntid 31 {}", "at most 31 threads"),
+        (
+            ".entry k(.param .b8 a, .param .align 1048576 .b8 b) {}",
+            "at most 32764 bytes",
+        ),
+        (".extern .entry k();", "no kernel named"),
+    ] {
+        assert!(refusal(heading).unwrap().contains(message), "{heading}");
+    }
 }

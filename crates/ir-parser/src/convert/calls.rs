@@ -1,7 +1,7 @@
 //! Converts calls: of functions, of intrinsics, and of inline assembly.
 
 use super::body::{Binding, Body};
-use super::{Outcome, tensor_cores};
+use super::{Outcome, assembly, tensor_cores};
 use crate::lexer::unescape_text;
 use crate::syntax::{Attribute, Attributes, Operand, Value as ValueSyntax};
 use warpcc_ir::{Align, Flags, InlineAsm, Intrinsic, Op, Symbol, Type, Value};
@@ -123,7 +123,7 @@ impl<'tree> Body<'_, 'tree> {
                     .collect();
                 let asm = match rest {
                     ["wmma", rest @ ..] => tensor_cores::as_assembly(rest, results, &types),
-                    _ => as_assembly(rest, Type::of_results(&results), &types),
+                    _ => assembly::as_assembly(rest, Type::of_results(&results), &types),
                 };
                 Op::Asm(self.func.add_asm(asm.ok_or_else(unsupported)?))
             }
@@ -141,85 +141,6 @@ fn generic_twin(stem: &str) -> Option<Intrinsic> {
         "fabs" | "floor" | "ceil" | "trunc" | "sqrt" => {
             Intrinsic::from_name(&format!("llvm.{stem}.f32"))
         }
-        _ => None,
-    }
-}
-
-/// NVVM intrinsics that the optimiser need not understand are named after a PTX instruction, and become it.
-fn as_assembly(words: &[&str], ty: Type, operands: &[Type]) -> Option<InlineAsm> {
-    let (stem, rest) = words.split_first()?;
-    let modifiers = rest.iter().filter(|word| {
-        matches!(
-            **word,
-            "rn" | "rz" | "rm" | "rp" | "approx" | "full" | "ftz"
-        )
-    });
-    let modifiers: String = modifiers.map(|word| format!(".{word}")).collect();
-    let registers: Vec<String> = (0..=operands.len())
-        .map(|index| format!("${index}"))
-        .collect();
-    let (registers, bits) = (registers.join(", "), ty.bits());
-    let text = match (*stem, rest) {
-        ("d2i", ["hi"]) => "{ .reg .b32 low; mov.b64 {low, $0}, $1; }".to_owned(),
-        ("d2i", ["lo"]) => "{ .reg .b32 high; mov.b64 {$0, high}, $1; }".to_owned(),
-        ("lohi", ["i2d"]) => "mov.b64 $0, {$1, $2};".to_owned(),
-        ("read", ["ptx", "sreg", "lanemask", which]) => format!("mov.u32 $0, %lanemask_{which};"),
-        ("mul24", [sign]) => format!("mul24.lo.{} {registers};", ptx_type(sign)?),
-        ("saturate", _) => format!("cvt{modifiers}.sat.f{bits}.f{bits} {registers};"),
-        ("fabs" | "fmin" | "fmax", _) => format!("{}{modifiers}.f{bits} {registers};", &stem[1..]),
-        ("floor" | "ceil" | "trunc" | "round", _) => {
-            let rounding = match *stem {
-                "floor" => "rmi",
-                "ceil" => "rpi",
-                "trunc" => "rzi",
-                _ => "rni",
-            };
-            format!("cvt.{rounding}{modifiers}.f{bits}.f{bits} {registers};")
-        }
-        ("add" | "mul" | "div" | "fma" | "sqrt" | "rcp" | "rsqrt", _) if ty.is_float() => {
-            format!("{stem}{modifiers}.f{bits} {registers};")
-        }
-        (_, [rounding, ..]) => {
-            let (from, to) = stem.split_once('2')?;
-            let whole = if ty.is_int() { "i" } else { "" };
-            let flush = if rest.contains(&"ftz") { ".ftz" } else { "" };
-            format!(
-                "cvt.{rounding}{whole}{flush}.{}.{} {registers};",
-                ptx_type(to)?,
-                ptx_type(from)?
-            )
-        }
-        _ => return None,
-    };
-    let mut constraints = vec![format!("={}", register_class(ty)?)];
-    for &operand in operands {
-        constraints.push(register_class(operand)?.to_owned());
-    }
-    Some(InlineAsm::new(text, constraints, vec![ty], false, false))
-}
-
-fn ptx_type(abbreviation: &str) -> Option<&'static str> {
-    let types = [
-        ("f", "f32"),
-        ("d", "f64"),
-        ("i", "s32"),
-        ("ui", "u32"),
-        ("ll", "s64"),
-        ("ull", "u64"),
-    ];
-    types
-        .iter()
-        .find(|entry| entry.0 == abbreviation)
-        .map(|entry| entry.1)
-}
-
-/// The constraint of inline assembly for a value of type `ty`.
-pub(super) fn register_class(ty: Type) -> Option<&'static str> {
-    match ty {
-        Type::F32 => Some("f"),
-        Type::F64 => Some("d"),
-        _ if ty.bits() == 32 => Some("r"),
-        _ if ty.bits() == 64 => Some("l"),
         _ => None,
     }
 }

@@ -10,15 +10,8 @@ use warpcc_ir::{AliasScopes, Flags, Location, SourcePosition, Unroll, Value};
 const INLINED_AT_LIMIT: usize = 1024;
 
 impl<'tree> Body<'_, 'tree> {
-    fn fields(&self, node: u32) -> &'tree [Metadata<'tree>] {
-        match self.tables.metadata.get(&node) {
-            Some(Metadata::Node(fields)) => fields,
-            _ => &[],
-        }
-    }
-
     fn references(&self, node: u32) -> impl Iterator<Item = u32> + use<'tree> {
-        self.fields(node).iter().filter_map(|field| {
+        self.tables.fields(node).iter().filter_map(|field| {
             if let Metadata::Reference(node) = field {
                 Some(*node)
             } else {
@@ -71,7 +64,7 @@ impl<'tree> Body<'_, 'tree> {
     }
 
     fn unroll_hint(&self, node: u32) -> Option<Unroll> {
-        let [Metadata::String(name), rest @ ..] = self.fields(node) else {
+        let [Metadata::String(name), rest @ ..] = self.tables.fields(node) else {
             return None;
         };
         match (name.trim_matches('"'), rest) {
@@ -88,7 +81,7 @@ impl<'tree> Body<'_, 'tree> {
 
     /// Our own scopes in a list. LLVM's mean nothing without their declarations, which we drop.
     fn scope_list(&mut self, list: Option<u32>) -> Vec<u32> {
-        let is_ours = |&node: &u32| matches!(self.fields(node), [Metadata::String(name), ..] if name.starts_with("\"restrict."));
+        let is_ours = |&node: &u32| matches!(self.tables.fields(node), [Metadata::String(name), ..] if name.starts_with("\"restrict."));
         let nodes: Vec<u32> = list
             .into_iter()
             .flat_map(|list| self.references(list))
@@ -117,11 +110,11 @@ impl<'tree> Body<'_, 'tree> {
             Integer(column),
             Integer(length),
             rest @ ..,
-        ] = self.fields(node)
+        ] = self.tables.fields(node)
         else {
             return None;
         };
-        let [Metadata::String(path)] = self.fields(*file) else {
+        let [Metadata::String(path)] = self.tables.fields(*file) else {
             return None;
         };
         let (path, files) = (unescape_text(path), &mut self.symbols.files);

@@ -1,5 +1,7 @@
 //! Turns the syntax tree into a module: first every symbol, then initialisers and bodies.
 
+mod annotations;
+mod assembly;
 mod body;
 mod calls;
 mod declarations;
@@ -28,7 +30,15 @@ struct Tables<'tree> {
     layouts: types::LayoutCache<'tree>,
 }
 
-impl Tables<'_> {
+impl<'tree> Tables<'tree> {
+    /// The fields of a metadata node.
+    fn fields(&self, node: u32) -> &'tree [Metadata<'tree>] {
+        match self.metadata.get(&node) {
+            Some(Metadata::Node(fields)) => fields,
+            _ => &[],
+        }
+    }
+
     fn symbol(&self, name: &str) -> Outcome<Symbol> {
         self.symbols
             .get(name)
@@ -72,6 +82,11 @@ pub fn module<'tree>(items: &'tree [Item<'tree>]) -> Result<Module, Fault> {
             return Err((offset, format!("`@{name}` is defined twice")));
         }
         declared.push((item, symbol));
+    }
+    for item in items {
+        if let Item::NamedMetadata("!nvvm.annotations", Metadata::Node(list)) = item {
+            tables.apply_annotations(list, &mut module);
+        }
     }
     for (item, symbol) in declared {
         match (item, symbol) {

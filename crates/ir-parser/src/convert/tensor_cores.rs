@@ -1,6 +1,6 @@
 //! Turns NVVM's `wmma` intrinsics into the PTX instructions that they are named after.
 
-use super::calls::register_class;
+use super::assembly::register_class;
 use warpcc_ir::{InlineAsm, Type};
 
 /// `words` are what follows `llvm.nvvm.wmma`. Only matrices of halves and floats are known.

@@ -1,11 +1,11 @@
 //! Reads variables, and turns their initialisers into bytes and relocations.
 
-use super::types::{Layout, space};
+use super::types::{Kind, Layout, space};
 use super::values::{integer, scalar_constant};
 use super::{Outcome, Tables, declarations::linkage};
 use crate::lexer::{unescape, unescape_text};
 use crate::syntax::{Attributes, Value, Variable};
-use warpcc_ir::{Contents, Global, Initializer, Relocation, Shape, Space, Symbol, fold};
+use warpcc_ir::{Contents, Global, Initializer, Relocation, Shape, Space, Symbol, Type, fold};
 
 /// How far into a variable an initialiser may set a byte.
 const INITIALIZER_LIMIT: u64 = 1 << 28;
@@ -70,6 +70,14 @@ impl<'tree> Tables<'tree> {
             (Value::Cast("inttoptr", number), _) if size == 8 => {
                 (integer(number)? as i64).to_le_bytes().to_vec()
             }
+            // A relocation gives a generic address, which only in global memory is the specific one too.
+            (_, Kind::Scalar(Type::Ptr(space)))
+                if !matches!(space, Space::Generic | Space::Global) =>
+            {
+                return Err(
+                    "unsupported: an initialiser that points into this address space".to_owned(),
+                );
+            }
             (Value::Global(_) | Value::Cast(..) | Value::ElementPointer(_), _) if size == 8 => {
                 let (target, addend) = self.constant_address(value)?;
                 data.relocations.push(Relocation {
@@ -80,7 +88,7 @@ impl<'tree> Tables<'tree> {
                 return Ok(());
             }
             (Value::Bytes(text), _) => unescape(text),
-            (_, super::types::Kind::Scalar(ty)) => {
+            (_, Kind::Scalar(ty)) => {
                 let bits = scalar_constant(*ty, value)
                     .and_then(fold::to_bits)
                     .ok_or("unsupported: this initialiser")?;

@@ -3,7 +3,8 @@
 use warpcc_ptx::{FunctionKind, Item, Opcode, Operand, Type};
 
 use super::{Form, UNKNOWN};
-use crate::decoder::{Decoded, Decoder, Storage};
+use crate::decoder::{BAD_TARGET, Decoded, Decoder};
+use crate::linker::Storage;
 use crate::operands::BAD_OPERAND;
 use crate::{Barrier, Call, Callee, Collective, Kind, Passed, Shuffle, Slot, Vote};
 
@@ -12,17 +13,20 @@ impl Decoder<'_, '_> {
         let uniform = form.has("uni");
         match form.operands {
             [Operand::Label(label)] => self.bare(Kind::Jump {
-                target: Self::block_of(*label),
+                target: self.jump_target(*label)?,
                 uniform,
             }),
             [index, Operand::Label(table)] => {
                 let labels = self.tables.get(table).ok_or(BAD_OPERAND)?;
-                let targets = labels.iter().map(|&label| Self::block_of(label)).collect();
+                let targets = labels
+                    .iter()
+                    .map(|&label| self.jump_target(label))
+                    .collect::<Decoded<_>>()?;
                 let index = self.source(index, Type::U32)?;
                 self.emit(Kind::JumpTable { targets, uniform }, &[], &[index]);
                 Ok(())
             }
-            _ => Err("the target is not a label of this function".into()),
+            _ => Err(BAD_TARGET.into()),
         }
     }
 

@@ -25,10 +25,7 @@ impl Decoder<'_, '_> {
             return Err(BAD_OPERAND.into());
         }
         if sources.len() > 1 && sources.len() == results.len() {
-            sources = sources
-                .iter()
-                .map(|&source| self.compute(Scalar::Move, &[source]))
-                .collect();
+            sources = self.copies(&sources);
         }
         let (per_slot, field_bits) = (narrow / wide, ty.bits() as usize / narrow);
         for (index, &result) in results.iter().enumerate() {

@@ -1,6 +1,7 @@
 //! Chooses the operations for each instruction, by family.
 
 mod arithmetic;
+mod asynchronous;
 mod control;
 mod data;
 mod image;

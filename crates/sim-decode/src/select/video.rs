@@ -73,7 +73,8 @@ impl Decoder<'_, '_> {
             [b'h', digits @ ..] => (16, digits),
             _ => return Err(BAD_OPERAND.into()),
         };
-        if !(1..=4).contains(&digits.len())
+        if fields > 1 && bits != 32 / fields
+            || !(1..=4).contains(&digits.len())
             || digits
                 .iter()
                 .any(|digit| !(b'0'..b'0' + 64 / bits).contains(digit))

@@ -9,7 +9,7 @@ use warpcc_sim_decode::{Call, Callee, Kind, Op, Passed, Slot};
 use crate::FaultKind;
 use crate::fault::{Outcome, stop};
 use crate::machine::Machine;
-use crate::registers::{first_lane, lanes_of};
+use crate::registers::{first_lane, lanes_of, lanes_where};
 use crate::unset::Word;
 use crate::warp::State;
 
@@ -48,9 +48,7 @@ impl Machine<'_, '_> {
             let routine = routine
                 .filter(|&routine| routine != 0)
                 .ok_or_else(|| stop(first, FaultKind::BadTarget(pointers[first])))?;
-            let together = lanes_of(lanes)
-                .filter(|&lane| pointers[lane] == pointers[first])
-                .fold(0, |mask, lane| mask | 1 << lane);
+            let together = lanes_where(lanes, |lane| pointers[lane] == pointers[first]);
             self.enter_function(call, routine, together)?;
             lanes &= !together;
         }

@@ -8,7 +8,7 @@ use warpcc_sim_decode::{Collective, Op, Shuffle, Vote};
 
 use crate::fault::{Outcome, stop};
 use crate::machine::Machine;
-use crate::registers::{first_lane, lanes_of, ones};
+use crate::registers::{first_lane, lanes_of, lanes_where, ones};
 use crate::scalar::evaluate;
 use crate::unset::{Origin, Unset, Word};
 use crate::warp::{Group, State};
@@ -152,9 +152,7 @@ impl Machine<'_, '_> {
 /// A lane's two results from a collective that looks at the values of all its members.
 fn agree(collective: Collective, values: &[Word; 32], members: u32, lane: usize) -> (u64, bool) {
     let matching = |value: u64, width: u64| {
-        lanes_of(members)
-            .filter(|&other| (values[other].bits ^ value) & width == 0)
-            .fold(0u32, |mask, other| mask | 1 << other)
+        lanes_where(members, |other| (values[other].bits ^ value) & width == 0)
     };
     match collective {
         Collective::Vote(vote) => {

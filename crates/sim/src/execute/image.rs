@@ -1,133 +1,16 @@
-//! Textures and surfaces, which are views of a buffer in global memory.
+//! The instructions that sample a texture, and that read and write a surface.
 //!
 //! Addressing and filtering follow the appendix on texture fetching in CUDA's programming guide.
 
-use warpcc_ptx::{Space, Type};
-use warpcc_sim_decode::{Image, Number, Op, Order, Outside};
+use warpcc_sim_decode::{Image, Op, Order, Outside};
 
 use crate::FaultKind;
 use crate::fault::{Outcome, stop};
 use crate::machine::Machine;
-use crate::memory::Pointer;
 use crate::race::Touch;
 use crate::registers::lanes_of;
 use crate::scalar::format::Format;
-use crate::scalar::integer::{range, value_of};
-
-/// A texture or surface object.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Texture {
-    /// The texels, with no gaps: channels, then columns, rows, slices and layers.
-    pub address: u64,
-    /// The width, height and depth, each at least 1.
-    pub extent: [u32; 3],
-    /// A cube map has six layers for each cube.
-    pub layers: u32,
-    pub channels: u8,
-    /// The type of one channel, of at most 32 bits.
-    pub element: Type,
-    pub address_mode: AddressMode,
-    pub linear_filter: bool,
-    /// Whether coordinates run from 0 to 1.
-    pub normalized_coordinates: bool,
-    /// Whether integers are read as floats from 0, or -1, to 1.
-    pub normalized_values: bool,
-}
-
-/// What a texture shows beyond its edge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum AddressMode {
-    Clamp,
-    Wrap,
-    Mirror,
-    /// Zeros.
-    Border,
-}
-
-impl Texture {
-    /// One channel and one layer, clamped and unfiltered.
-    pub fn new(address: u64, element: Type, extent: [u32; 3]) -> Self {
-        Self {
-            address,
-            extent,
-            layers: 1,
-            channels: 1,
-            element,
-            address_mode: AddressMode::Clamp,
-            linear_filter: false,
-            normalized_coordinates: false,
-            normalized_values: false,
-        }
-    }
-
-    fn texel_size(&self) -> usize {
-        usize::from(self.channels) * self.element.bytes() as usize
-    }
-
-    /// The address of a texel, or `None` on the border.
-    fn locate(&self, layer: u32, position: [i64; 3], mode: AddressMode) -> Option<Pointer> {
-        let mut index = i64::from(layer.min(self.layers.saturating_sub(1)));
-        for (coordinate, size) in position.into_iter().zip(self.extent).rev() {
-            let size = i64::from(size.max(1));
-            let mirrored = coordinate.rem_euclid(2 * size);
-            let inside = match mode {
-                AddressMode::Clamp => coordinate.clamp(0, size - 1),
-                AddressMode::Wrap => coordinate.rem_euclid(size),
-                AddressMode::Mirror => mirrored.min(2 * size - 1 - mirrored),
-                AddressMode::Border => (0..size).contains(&coordinate).then_some(coordinate)?,
-            };
-            index = index.wrapping_mul(size).wrapping_add(inside);
-        }
-        Some(
-            Pointer::new(Some(Space::Global), self.address)
-                .plus((index as usize).wrapping_mul(self.texel_size())),
-        )
-    }
-
-    fn decode(&self, bits: u64) -> f64 {
-        match Number::of(self.element) {
-            Number::Integer {
-                bits: width,
-                signed,
-            } => {
-                let value = value_of(bits, width.into(), signed) as f64;
-                if self.normalized_values {
-                    (value / range(width.into(), signed).1 as f64).max(-1.0)
-                } else {
-                    value
-                }
-            }
-            float => Format::of(float).decode(bits),
-        }
-    }
-
-    fn encode(&self, value: f64) -> u64 {
-        if self.element.is_float() || self.normalized_values {
-            Format::F32.encode(value)
-        } else {
-            value as i64 as u64
-        }
-    }
-}
-
-/// The face of a cube map that a direction points to, and the place on it.
-fn cube_face([x, y, z]: [f64; 3]) -> (u32, [f64; 3]) {
-    let (face, major, s, t) = if x.abs() > y.abs() && x.abs() > z.abs() {
-        (0, x, -z * x.signum(), -y)
-    } else if y.abs() > z.abs() {
-        (2, y, x, z * y.signum())
-    } else {
-        (4, z, x * z.signum(), -y)
-    };
-    (
-        face + u32::from(major < 0.0),
-        [
-            (s / major.abs() + 1.0) / 2.0,
-            (t / major.abs() + 1.0) / 2.0,
-            0.0,
-        ],
-    )
-}
+use crate::texture::{AddressMode, Texture, cube_face};
 
 impl Machine<'_, '_> {
     #[inline(never)]
@@ -234,7 +117,10 @@ impl Machine<'_, '_> {
                     1.0
                 }
         });
-        let mode = texture.address_mode;
+        let mode = match texture.address_mode {
+            AddressMode::Wrap | AddressMode::Mirror if !normalized => AddressMode::Clamp,
+            mode => mode,
+        };
         if !texture.linear_filter && matches!(image, Image::Sample { .. }) {
             return self.texel(
                 lane,
@@ -246,18 +132,7 @@ impl Machine<'_, '_> {
         }
         let mut blend = [0.0; 4];
         for corner in 0..1usize << dimensions {
-            let (mut position, mut weight) = ([0; 3], 1.0);
-            for axis in 0..dimensions {
-                // The hardware keeps eight bits of each fraction.
-                let below = (place[axis] - 0.5).floor();
-                let fraction = ((place[axis] - 0.5 - below) * 256.0).round() / 256.0;
-                position[axis] = (below as i64).saturating_add(corner as i64 >> axis & 1);
-                weight *= if corner >> axis & 1 == 1 {
-                    fraction
-                } else {
-                    1.0 - fraction
-                };
-            }
+            let (position, weight) = neighbour(&place[..dimensions], corner);
             let texel = self.texel(lane, texture, layer, position, mode)?;
             match image {
                 // The four texels come anticlockwise, from the lower left.
@@ -330,4 +205,17 @@ impl Machine<'_, '_> {
         }
         Ok(values)
     }
+}
+
+/// One of the texels around a place, which the bits of `corner` pick, and its weight in the blend.
+fn neighbour(place: &[f64], corner: usize) -> ([i64; 3], f64) {
+    let (mut position, mut weight) = ([0; 3], 1.0);
+    for (axis, coordinate) in place.iter().enumerate() {
+        let (below, is_above) = ((coordinate - 0.5).floor(), corner >> axis & 1 == 1);
+        // The hardware keeps eight bits of each fraction.
+        let fraction = ((coordinate - 0.5 - below) * 256.0).round() / 256.0;
+        position[axis] = (below as i64).saturating_add(is_above.into());
+        weight *= if is_above { fraction } else { 1.0 - fraction };
+    }
+    (position, weight)
 }

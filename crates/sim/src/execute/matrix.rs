@@ -11,8 +11,9 @@ use crate::fault::{Outcome, stop};
 use crate::machine::Machine;
 use crate::race::Touch;
 use crate::registers::{first_lane, ones};
+use crate::scalar::decode;
 use crate::scalar::format::Format;
-use crate::scalar::integer::{range, value_of};
+use crate::scalar::integer::range;
 use crate::warp::State;
 
 /// One 8 by 8 tile of 16-bit elements, in one register.
@@ -101,34 +102,26 @@ impl Machine<'_, '_> {
                 c,
                 saturate,
                 xor,
-            } => {
-                let (a_slots, rest) = op.sources.split_at(a.registers);
-                let (b_slots, c_slots) = rest.split_at(b.registers);
-                let (left, right, addend) = (
-                    self.numbers(&a, a_slots),
-                    self.numbers(&b, b_slots),
-                    self.numbers(&c, c_slots),
-                );
-                let mut result = Vec::new();
-                for (index, addend) in addend.into_iter().enumerate() {
-                    let (row, column) = (
-                        &left[index / d.columns * a.columns..],
-                        &right[index % d.columns * a.columns..],
-                    );
-                    let products = (0..a.columns).map(|k| {
-                        if xor {
-                            (row[k] - column[k]).abs()
-                        } else {
-                            row[k] * column[k]
-                        }
-                    });
-                    result.push(encode(d.element, addend + products.sum::<f64>(), saturate));
-                }
-                self.scatter(&d, &op.results, &result);
-            }
+            } => self.multiply(op, [&d, &a, &b, &c], saturate, xor),
         }
         self.order_lanes(lanes);
         Ok(())
+    }
+
+    /// `d = a * b + c`. With `xor`, the elements are bits, and their products are exclusive ors.
+    fn multiply(&mut self, op: &Op, [d, a, b, c]: [&Fragment; 4], saturate: bool, xor: bool) {
+        let (a_slots, rest) = op.sources.split_at(a.registers);
+        let (b_slots, c_slots) = rest.split_at(b.registers);
+        let (left, right) = (self.numbers(a, a_slots), self.numbers(b, b_slots));
+        let times = |(x, y): (&f64, &f64)| if xor { (x - y).abs() } else { x * y };
+        let mut result = Vec::new();
+        for (index, addend) in self.numbers(c, c_slots).into_iter().enumerate() {
+            let row = &left[index / d.columns * a.columns..][..a.columns];
+            let column = &right[index % d.columns * a.columns..];
+            let sum: f64 = row.iter().zip(column).map(times).sum();
+            result.push(encode(d.element, addend + sum, saturate));
+        }
+        self.scatter(d, &op.results, &result);
     }
 
     /// The bits of each element of a fragment, row by row.
@@ -143,16 +136,9 @@ impl Machine<'_, '_> {
     }
 
     fn numbers(&self, fragment: &Fragment, slots: &[Slot]) -> Vec<f64> {
-        let decode = |bits| match fragment.element {
-            Number::Integer {
-                bits: width,
-                signed,
-            } => value_of(bits, width.into(), signed) as f64,
-            float => Format::of(float).decode(bits),
-        };
-        self.gather(fragment, slots)
-            .into_iter()
-            .map(decode)
+        let elements = self.gather(fragment, slots).into_iter();
+        elements
+            .map(|bits| decode(fragment.element, bits))
             .collect()
     }
 

@@ -6,6 +6,7 @@ pub mod barrier;
 pub mod call;
 pub mod collective;
 mod compute;
-pub mod image;
+mod image;
 mod matrix;
+mod memory_barrier;
 mod runtime;

@@ -1,19 +1,14 @@
 //! The functions that the driver provides to kernels: `vprintf`, `malloc`, `free` and `__assertfail`.
 
 use fish_printf::{Arg, ToArg, printf_c_locale};
-use warpcc_ptx::Space;
-use warpcc_sim_decode::{Call, Callee, Order, address};
+use warpcc_sim_decode::{Call, Callee, Order};
 
 use crate::FaultKind;
 use crate::fault::{Outcome, stop};
 use crate::machine::Machine;
 use crate::memory::Pointer;
-use crate::region::Region;
 use crate::unset::Word;
 
-/// The default size of CUDA's device heap. Past it, `malloc` returns null.
-const HEAP_SIZE: usize = 8 << 20;
-const ALLOCATION: &str = "memory from malloc";
 /// A wider field or a higher precision than this is cut down to it.
 const FIELD_LIMIT: i32 = 4096;
 /// The most bytes that `printf` may write before the host collects them.
@@ -28,10 +23,12 @@ impl Machine<'_, '_> {
         {
             *argument = self.used(lane, value.first().copied().unwrap_or_default())?;
         }
+        let (heap, regions) = (&mut self.device.heap, &mut self.device.regions);
         let result = match call.callee {
             Callee::Printf => self.printf(lane, arguments[0], arguments[1])?,
-            Callee::Malloc => self.malloc(arguments[0] as usize),
-            Callee::Free => self.free(lane, arguments[0]).map(|()| 0)?,
+            Callee::Malloc => heap.malloc(regions, arguments[0] as usize),
+            Callee::Free if heap.free(regions, arguments[0]) => 0,
+            Callee::Free => return Err(stop(lane, FaultKind::BadFree(arguments[0]))),
             _ => {
                 let (condition, file) = (
                     self.string(lane, arguments[0])?,
@@ -57,33 +54,6 @@ impl Machine<'_, '_> {
         } else {
             Err(self.used_unset(lane, word.unset))
         }
-    }
-
-    fn malloc(&mut self, size: usize) -> u64 {
-        if size > HEAP_SIZE - self.device.heap_bytes {
-            return 0;
-        }
-        self.device.heap_bytes += size;
-        self.device
-            .regions
-            .push(Region::unset(ALLOCATION, Space::Global, size, false));
-        address::of_region(self.device.regions.len() - 1)
-    }
-
-    fn free(&mut self, lane: usize, pointer: u64) -> Outcome {
-        match self
-            .device
-            .regions
-            .get_mut((pointer >> address::GLOBAL_SHIFT) as usize)
-        {
-            _ if pointer == 0 => {}
-            Some(region) if region.name == ALLOCATION && pointer as u32 == 0 => {
-                self.device.heap_bytes -= region.bytes.len();
-                *region = Region::new("freed memory", Space::Global, Vec::new());
-            }
-            _ => return Err(stop(lane, FaultKind::BadFree(pointer))),
-        }
-        Ok(())
     }
 
     /// Reads a set value at a generic address, once that is aligned, and steps over it.

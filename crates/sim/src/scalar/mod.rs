@@ -32,8 +32,8 @@ pub fn evaluate(scalar: &Scalar, operands: [u64; 4], bias: Bias) -> u64 {
                 b
             }
         }
-        Scalar::Pack(bits) => operands.iter().rev().fold(0, |packed, field| {
-            packed << bits | field & ones(bits.into())
+        Scalar::Pack(bits) => operands.iter().rev().fold(0u64, |packed, field| {
+            packed.unbounded_shl(bits.into()) | field & ones(bits.into())
         }),
         Scalar::Integer(op, ty) => {
             let bits = Number::of(ty).bits();
@@ -69,6 +69,17 @@ pub fn evaluate(scalar: &Scalar, operands: [u64; 4], bias: Bias) -> u64 {
         } => float::convert(to, from, mode, to_integral, a),
         Scalar::IsSpace(space) => (address::from_generic(a).0 == space).into(),
         Scalar::Video(ref video) => video::evaluate(video, a, b, c),
+    }
+}
+
+/// The value that the lowest bits stand for.
+pub fn decode(number: Number, bits: u64) -> f64 {
+    match number {
+        Number::Integer {
+            bits: width,
+            signed,
+        } => value_of(bits, width.into(), signed) as f64,
+        float => Format::of(float).decode(bits),
     }
 }
 
