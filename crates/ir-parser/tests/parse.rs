@@ -75,6 +75,19 @@ fn typed_addresses_become_byte_offsets() {
 }
 
 #[test]
+fn offsets_are_added_in_the_order_written() {
+    // `%i` may be negative, so `%p` plus it alone may lie outside the object.
+    let text = converted(
+        "define ptr @f(ptr %p, i64 %i) {
+           %q = getelementptr inbounds [16 x i8], ptr %p, i64 1, i64 %i
+           ret ptr %q
+         }",
+    );
+    assert!(text.contains("inbounds i8, ptr %p, i64 16"), "{text}");
+    assert!(text.contains("inbounds i8, ptr %0, i64 %i"), "{text}");
+}
+
+#[test]
 fn aggregates_become_scalars_and_undef_is_frozen() {
     let text = converted(
         "define { i8, float } @f(ptr %p) {

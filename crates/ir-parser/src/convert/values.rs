@@ -106,7 +106,8 @@ impl<'tree> Body<'_, 'tree> {
         }
     }
 
-    /// `getelementptr`, as one `PtrAdd` for each index that is not constant and one for the rest.
+    /// `getelementptr`, as one `PtrAdd` for each index that is not constant and one for each run of the
+    /// rest. They keep their order, since `inbounds` is a promise about each step as written.
     pub fn element_pointer(&mut self, operands: &[Operand<'tree>], flags: Flags) -> Outcome<Value> {
         let [indexed, base, indices @ ..] = operands else {
             return Err("getelementptr needs a base".to_owned());
@@ -135,13 +136,17 @@ impl<'tree> Body<'_, 'tree> {
             };
             constant = constant.wrapping_add(offset);
             if known.is_none() {
+                address = self.constant_add(address, std::mem::take(&mut constant), flags);
                 address = self.scaled_add(address, index, layout.shape.size, flags);
             }
         }
-        let constant = self.func.int(Type::I64, constant.into());
-        Ok(self
-            .builder()
-            .ptr_add(address, constant, flags & Flags::INBOUNDS))
+        Ok(self.constant_add(address, constant, flags))
+    }
+
+    fn constant_add(&mut self, base: Value, offset: i64, flags: Flags) -> Value {
+        let offset = self.func.int(Type::I64, offset.into());
+        self.builder()
+            .ptr_add(base, offset, flags & Flags::INBOUNDS)
     }
 
     fn scaled_add(&mut self, base: Value, index: Value, stride: u64, flags: Flags) -> Value {
