@@ -14,6 +14,8 @@ pub fn trials() -> Vec<Trial> {
         a_divergent_barrier_is_explained,
         returning_before_a_barrier_is_not_warned_of,
         a_remark_quotes_the_load_and_names_the_barrier,
+        remarks_name_functions_and_count_iterations_as_the_source_does,
+        only_the_innermost_loop_of_a_very_deep_nest_is_unrolled,
     ];
     let of_seed = |seed| {
         trial(format!("middle_end::random::{seed}"), move || {
@@ -137,6 +139,33 @@ fn a_remark_quotes_the_load_and_names_the_barrier() {
         "5: `tile[i]` is loaded again, because of the barrier at line 4",
     );
     assert_holds(&messages[1], "4: GPU rule 1");
+}
+
+fn remarks_name_functions_and_count_iterations_as_the_source_does() {
+    let source = "__device__ int square(int x) { return x * x; }
+    __global__ void k(int* out) { for (int i = 0; i < 8; i++) out[i] = square(out[i]); }";
+    let messages = messages(&compile(source, &["-pass-remarks=inline|unroll"]));
+    assert_holds(&messages[0], "2: `square(int)` is inlined");
+    assert_holds(&messages[1], "2: the loop is unrolled into 8 copies");
+}
+
+fn only_the_innermost_loop_of_a_very_deep_nest_is_unrolled() {
+    let unrolled = |depth| {
+        let source = format!(
+            "__global__ void k(volatile int* out) {{ {}
+            for (int i = 0; i < 3; i++) for (int j = 0; j < 2; j++) *out = i + j; }}",
+            "while (*out) ".repeat(depth)
+        );
+        messages(&compile(
+            &source,
+            &[
+                "-passes=sroa,simplifycfg,instcombine,loop-unroll-full",
+                "-pass-remarks=unroll",
+            ],
+        ))
+        .len()
+    };
+    assert_eq!((unrolled(62), unrolled(63)), (2, 1));
 }
 
 fn any_order_of_passes_keeps_the_answer(seed: u64) {

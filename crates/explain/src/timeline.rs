@@ -10,6 +10,7 @@ use warpcc_opt::{Event, RemarkKind};
 
 /// The history of each function that the user wrote.
 pub struct Timeline {
+    demangle: fn(&str) -> String,
     functions: IndexMap<FuncId, History>,
 }
 
@@ -72,11 +73,14 @@ impl Timeline {
                 latest_text: String::new(),
                 keys: LineKeys::default(),
             };
-            history.add_if_changed(func, &module.symbols, None);
+            history.add_if_changed(func, &module.symbols, None, demangle);
             functions.insert(func.id(), history);
         }
         functions.sort_by_cached_key(|_, history| !history.is_kernel);
-        Timeline { functions }
+        Timeline {
+            demangle,
+            functions,
+        }
     }
 
     /// Pass this to `warpcc_opt::optimize_observed`.
@@ -85,11 +89,11 @@ impl Timeline {
             let Some(history) = self.functions.get_mut(&func.id()) else {
                 continue;
             };
-            history
-                .blocked
-                .extend(remarks(event, func.id()).filter(|remark| remark.is_obstacle));
+            history.blocked.extend(
+                remarks(event, func.id(), self.demangle).filter(|remark| remark.is_obstacle),
+            );
             if event.changed.is_something() {
-                history.add_if_changed(func, event.unit.symbols(), Some(event));
+                history.add_if_changed(func, event.unit.symbols(), Some(event), self.demangle);
             }
             if event.precedes_renumbering() {
                 history.keys.carry_over(func, event.unit.symbols());
@@ -100,7 +104,13 @@ impl Timeline {
 
 impl History {
     /// A pass on the whole module may have changed only other functions.
-    fn add_if_changed(&mut self, func: &Function, symbols: &Symbols, event: Option<Event>) {
+    fn add_if_changed(
+        &mut self,
+        func: &Function,
+        symbols: &Symbols,
+        event: Option<Event>,
+        demangle: fn(&str) -> String,
+    ) {
         let text = print::function(func, symbols);
         if text == self.latest_text {
             return;
@@ -118,21 +128,25 @@ impl History {
             pressure: snapshot.pressure,
             remarks: event
                 .into_iter()
-                .flat_map(|event| remarks(event, func.id()))
+                .flat_map(|event| remarks(event, func.id(), demangle))
                 .collect(),
             snapshot: snapshot.pack(),
         });
     }
 }
 
-fn remarks(event: Event<'_>, function: FuncId) -> impl Iterator<Item = Remark> {
+fn remarks(
+    event: Event<'_>,
+    function: FuncId,
+    demangle: fn(&str) -> String,
+) -> impl Iterator<Item = Remark> {
     event
         .remarks
         .iter()
         .filter(move |remark| remark.function == function)
-        .map(|remark| Remark {
+        .map(move |remark| Remark {
             pass: remark.pass,
-            text: remark.message.text.clone(),
+            text: remark.message.readable(demangle),
             place: remark
                 .message
                 .positions

@@ -52,6 +52,12 @@ pub struct Message {
 }
 
 impl Message {
+    /// The text, with each name that it quotes passed through `demangle`.
+    pub fn readable(&self, demangle: fn(&str) -> String) -> String {
+        let pieces: Vec<String> = self.text.split('`').map(demangle).collect();
+        pieces.join("`")
+    }
+
     pub fn at(func: &Function, inst: Value, text: String) -> Message {
         let caller = |position: &SourcePosition| Some(func.position(position.inlined_at?));
         let positions = std::iter::successors(func.source_position(inst), caller).collect();

@@ -160,7 +160,18 @@ impl Preprocessor<'_> {
         }
         self.expanding.push((name.symbol, self.pending.len()));
         self.macros.set_expanding(name.symbol, true);
+        let start = self.pending.len();
         self.pending.extend(tokens.rev());
+        // Each copy of a string is decoded by itself, so a long one counts as many tokens.
+        let strings = self.pending[start..]
+            .iter()
+            .filter(|token| token.kind == TokenKind::String);
+        let bytes: usize = strings
+            .map(|token| self.session.names[token.symbol].len())
+            .sum();
+        if bytes >= size_of::<Token>() {
+            self.charge_expansion(name, bytes / size_of::<Token>());
+        }
         if let Some(first) = self.pending.last_mut() {
             *first = first.spaced_like(name);
         }
@@ -246,6 +257,10 @@ impl Preprocessor<'_> {
             SpecialMacro::Line => (
                 TokenKind::Number,
                 location().map_or(0, |at| at.line).to_string(),
+            ),
+            SpecialMacro::IncludeLevel => (
+                TokenKind::Number,
+                self.open_files.len().saturating_sub(1).to_string(),
             ),
             SpecialMacro::Counter => {
                 self.counter += 1;

@@ -23,6 +23,7 @@ pub(crate) enum SpecialMacro {
     File,
     Line,
     Counter,
+    IncludeLevel,
     /// `_Pragma("...")`.
     Pragma,
     /// `__has_include` and `__has_include_next`, which only `#if` evaluates.

@@ -10,6 +10,7 @@ const SPECIAL: &[(&str, SpecialMacro)] = &[
     ("__FILE__", SpecialMacro::File),
     ("__LINE__", SpecialMacro::Line),
     ("__COUNTER__", SpecialMacro::Counter),
+    ("__INCLUDE_LEVEL__", SpecialMacro::IncludeLevel),
     ("_Pragma", SpecialMacro::Pragma),
     ("__pragma", SpecialMacro::Pragma),
     ("__has_include", SpecialMacro::HasInclude),

@@ -185,6 +185,10 @@ impl Preprocessor<'_> {
 fn stringify(names: &Interner, tokens: &[Token]) -> String {
     let mut text = String::from('"');
     for (index, token) in tokens.iter().enumerate() {
+        if text.len() > MAX_BUILT_TOKEN_BYTES {
+            // The caller refuses it, and the rest could be far longer.
+            break;
+        }
         if index > 0 && token.has(flag::AFTER_SPACE) {
             text.push(' ');
         }

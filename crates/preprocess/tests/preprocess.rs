@@ -96,8 +96,8 @@ fn arguments_expand_unless_pasted_or_quoted() {
         r#""a + \"b\\n\"" """#,
     );
     check(
-        "GIVEN(2) __CUDA_ARCH__ __LINE__ __COUNTER__ __COUNTER__",
-        "2 + 1 900 1 0 1",
+        "GIVEN(2) __CUDA_ARCH__ __LINE__ __COUNTER__ __COUNTER__ __INCLUDE_LEVEL__",
+        "2 + 1 900 1 0 1 0",
     );
 }
 
@@ -203,6 +203,18 @@ fn limits_are_named() {
     check_error(
         &format!("#define d(x) {}\nd(d(d(d(d(1)))))", "x ".repeat(200)),
         "limit of 20000000 tokens",
+    );
+    let (long, copies) = (
+        "a".repeat(100_000),
+        format!("#define d(x) {}\n", "x ".repeat(200)),
+    );
+    check_error(
+        &format!("{copies}d(d(\"{long}\"))"),
+        "limit of 20000000 tokens",
+    );
+    check_error(
+        &format!("{copies}#define q(x) #x\n#define s(x) q(x)\ns(d(d({long})))"),
+        "limit of 1048576 bytes",
     );
 }
 

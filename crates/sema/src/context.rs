@@ -16,6 +16,10 @@ const MAX_NESTING_DEPTH: u32 = 16_000;
 const MAX_INSTANTIATION_DEPTH: u32 = 1024;
 /// How many instances of templates one file may make.
 const MAX_INSTANCES: u32 = 100_000;
+/// How many checks of the same syntax, one inside another, a single outermost one may lead to.
+const MAX_RECHECKS: u32 = 1 << 16;
+/// Rechecks up to this deep grow only as the source does, and are not counted.
+const FREE_RECHECK_DEPTH: u32 = 3;
 /// How many instances an error lists from each end of its chain.
 const INSTANTIATIONS_SHOWN: usize = 3;
 
@@ -57,6 +61,13 @@ pub(crate) struct Context {
     pub implies_extern: bool,
     pub expansion: Option<Expansion>,
     pub instantiation: Option<Rc<Instantiation>>,
+}
+
+/// The checks under way of syntax that is checked afresh at each use.
+#[derive(Default)]
+pub(crate) struct Rechecks {
+    depth: u32,
+    count: u32,
 }
 
 /// One link in the chain of template instances that led here.
@@ -160,6 +171,30 @@ impl Sema<'_> {
         self.depth += 1;
         let result = check(self);
         self.depth -= 1;
+        result
+    }
+
+    /// Runs `check` on syntax that is checked afresh at each use: a default, a concept, the condition
+    /// of a `noexcept`, or a braced list that is tried on a type. If each uses the next twice, the
+    /// work doubles at every level.
+    pub(crate) fn rechecking<T>(
+        &mut self,
+        span: Span,
+        check: impl FnOnce(&mut Self) -> Checked<T>,
+    ) -> Checked<T> {
+        if self.rechecks.depth == 0 {
+            self.rechecks.count = 0;
+        }
+        self.rechecks.count += u32::from(self.rechecks.depth >= FREE_RECHECK_DEPTH);
+        if self.rechecks.count > MAX_RECHECKS {
+            return Err(self.give_up_here(error!(
+                span,
+                "nested defaults, conditions or braced lists need more checks than the limit of {MAX_RECHECKS}"
+            )));
+        }
+        self.rechecks.depth += 1;
+        let result = self.nested(span, check);
+        self.rechecks.depth -= 1;
         result
     }
 

@@ -1,5 +1,7 @@
 //! Types and entities written out as a programmer would write them, for messages and dumps.
 
+use std::cell::Cell;
+
 use crate::prelude::*;
 
 /// Past this many characters the rest of a list of template arguments is left out. Nested
@@ -7,6 +9,10 @@ use crate::prelude::*;
 const MAX_ARGUMENTS_LENGTH: usize = 200;
 /// Template arguments nested deeper than this are left out.
 const MAX_ARGUMENTS_DEPTH: usize = 4;
+/// How many types and scopes one text may name. Typedefs can double a function type on each line.
+const MAX_PARTS: usize = 512;
+/// A name that lies in more scopes than this is shown without them.
+const MAX_SCOPES: usize = 32;
 
 /// Something that [`Sema::show`] can write out.
 pub trait Show {
@@ -18,6 +24,7 @@ pub trait Show {
 pub struct Writer<'a> {
     sema: &'a Sema<'a>,
     depth: usize,
+    parts_left: &'a Cell<usize>,
     /// The template whose parameters a pattern refers to.
     parameters: &'a [TemplateParameter],
 }
@@ -28,6 +35,7 @@ impl Sema<'_> {
         item.show(Writer {
             sema: self,
             depth: 0,
+            parts_left: &Cell::new(MAX_PARTS),
             parameters: &[],
         })
     }
@@ -37,6 +45,7 @@ impl Sema<'_> {
         let writer = Writer {
             sema: self,
             depth: 0,
+            parts_left: &Cell::new(MAX_PARTS),
             parameters: &[],
         };
         self.show(function) + &writer.parameter_list(self.program.signature(function))
@@ -48,6 +57,7 @@ impl Sema<'_> {
         let writer = Writer {
             sema: self,
             depth: 0,
+            parts_left: &Cell::new(MAX_PARTS),
             parameters: &template.parameters,
         };
         let name = writer.member_name(template.parent, template.name);
@@ -180,9 +190,20 @@ impl Show for &TemplateArgument {
 }
 
 impl Writer<'_> {
+    /// Counts one more part of the text, and says whether there is no room for it.
+    fn is_full(self) -> bool {
+        let left = self.parts_left.get();
+        self.parts_left.set(left.saturating_sub(1));
+        left == 0
+    }
+
     /// The qualifier that leads to `parent`, with its final `::`.
     fn prefix(self, parent: Parent) -> String {
         match parent {
+            Parent::Namespace(NamespaceId::GLOBAL) => String::new(),
+            _ if self.is_full() || self.sema.ancestors(parent).nth(MAX_SCOPES).is_some() => {
+                "...::".to_owned()
+            }
             Parent::Namespace(id) => {
                 let namespace = &self.sema.program[id];
                 let outer = namespace
@@ -264,6 +285,9 @@ impl Writer<'_> {
 
     /// `ty` written around `declarator`, which grows from the inside out as in C.
     fn declaration(self, ty: Type, declarator: String) -> String {
+        if self.is_full() {
+            return format!("...{declarator}");
+        }
         let types = self.sema.types();
         let suffix = qualifier_suffix(ty.qualifiers());
         let indirect = |inner: Type, operator: &str| {

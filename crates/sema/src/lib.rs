@@ -91,6 +91,9 @@ pub struct Sema<'a> {
     clock: u32,
     depth: u32,
     instance_count: u32,
+    rechecks: context::Rechecks,
+    /// How many labels `case` ranges have made.
+    range_labels: i128,
     omissions: convert::Omissions,
     uses: UseCounts,
 
@@ -176,6 +179,8 @@ impl<'a> Sema<'a> {
             clock: 0,
             depth: 0,
             instance_count: 0,
+            rechecks: Default::default(),
+            range_labels: 0,
             omissions: Default::default(),
             unknown_parameters: Default::default(),
             uses: UseCounts::default(),

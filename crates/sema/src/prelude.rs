@@ -38,12 +38,17 @@ pub(crate) fn unsupported<T>(span: Span, feature: &str) -> Checked<T> {
     Err(Box::new(Diagnostic::unsupported(span, feature)))
 }
 
+/// A chain of declarations, each failing because of the last, would add a note for every link.
+const MAX_NOTES: usize = 24;
+
 /// `error` with a note added.
+/// Past [`MAX_NOTES`], it takes the place of the last one.
 pub(crate) fn noted(
     mut error: Box<Diagnostic>,
     span: Span,
     note: impl Into<String>,
 ) -> Box<Diagnostic> {
+    error.notes.truncate(MAX_NOTES - 1);
     error.notes.push(warpcc_source::Note {
         span,
         message: note.into(),

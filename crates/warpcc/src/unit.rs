@@ -215,7 +215,8 @@ impl Unit {
     }
 
     fn describe(&self, remark: &Remark) -> Diagnostic {
-        let note = |message: &Message| self.note(message.positions.first(), message.text.clone());
+        let note =
+            |message: &Message| self.note(message.positions.first(), message.readable(demangle));
         let mut main = note(&remark.message);
         let severity = if remark.kind == RemarkKind::Warning {
             Severity::Warning

@@ -51,3 +51,13 @@ fn runaway_evaluation_names_its_limit() {
         "limit of 20000000 steps",
     );
 }
+
+#[test]
+fn each_runaway_leaves_fewer_steps_to_the_next() {
+    let hungry = "constexpr __device__ int f(int n) { char a[200000000] = {}; a[199999999] = 1; return n ? f(n - 1) : 0; }";
+    let after = |first: &str| {
+        format!("{hungry} __global__ void k() {{ {first} int x = f(9); constexpr int y = f(8); }}")
+    };
+    check_error(&after("constexpr"), "limit of 5000000 steps");
+    check_error(&after("const"), "limit of 20000000 steps");
+}

@@ -269,6 +269,112 @@ fn runaway_growth_names_its_limit() {
     );
 }
 
+/// `count` declarations, each made from `line` with its number for `@` and the one before for `#`.
+fn ladder(line: &str, count: usize) -> String {
+    let rung = |n: usize| {
+        line.replace('#', &n.to_string())
+            .replace('@', &(n + 1).to_string())
+    };
+    (0..count).map(rung).collect()
+}
+
+#[test]
+fn syntax_that_is_checked_twice_at_each_level_names_its_limit() {
+    for (first, line, statement) in [
+        (
+            "__device__ int f0();",
+            "__device__ int f@(int = f#(), int = f#());",
+            "f40();",
+        ),
+        (
+            "struct S0 { int a = 1; };",
+            "struct S@ { int a = S#{}.a + S#{}.a; };",
+            "S40 all{};",
+        ),
+        (
+            "template <class = int> struct S0;",
+            "template <class = S#<>, class = S#<>> struct S@;",
+            "S40<>* all;",
+        ),
+        (
+            "__device__ int f0() noexcept;",
+            "__device__ int f@() noexcept(noexcept(f#() + f#()));",
+            "*out = noexcept(f40());",
+        ),
+    ] {
+        check_statement(
+            &format!("{first}{}", ladder(line, 40)),
+            statement,
+            "more checks than the limit of 65536",
+        );
+    }
+    check_statement(
+        "struct S; struct T { __device__ T(S); }; struct S { __device__ S(T); }; __device__ void f(S);",
+        &format!("f({}1{});", "{".repeat(40), "}".repeat(40)),
+        "more checks than the limit of 65536",
+    );
+}
+
+#[test]
+fn types_that_grow_on_each_line_are_bounded() {
+    let diamonds = ladder(
+        "struct A# : S# {}; struct B# : S# {}; struct S@ : A#, B# {};",
+        40,
+    );
+    check_statement(
+        &format!("struct S0 {{}}; {diamonds}"),
+        "S40 all;",
+        "more bases than the limit of 65536",
+    );
+    let arrays = ladder("typedef T# T@[1];", 1025);
+    check_statement(
+        &format!("typedef int T0; {arrays}"),
+        "T1025 all;",
+        "more dimensions than the limit of 1024",
+    );
+    let functions = ladder("typedef T# (*T@)(T#, T#);", 60);
+    check_statement(
+        &format!("typedef int T0; __device__ void f(...); {functions}"),
+        "T60 all = 0; f(all); all = 1.5;",
+        "cannot convert `double` to",
+    );
+}
+
+#[test]
+fn a_long_chain_of_failures_keeps_its_first_notes_and_its_last() {
+    let chain = ladder("typedef T# T@;", 100);
+    let source = format!("typedef Missing T0; {chain} __global__ void k() {{ T100 x; }}");
+    let errors = crate::errors_of(&crate::run(
+        &source,
+        &crate::linux(),
+        warpcc_lower::Stage::Ir,
+    ));
+    assert_eq!(errors.matches("is needed here").count(), 24, "{errors}");
+    assert!(errors.contains("`T0` is needed") && errors.contains("`T100` is needed"));
+}
+
+#[test]
+fn lists_and_objects_that_grow_name_their_limits() {
+    check_statement(
+        "template <class... T> __device__ void f(T... all) { f(all..., all...); }",
+        "f(1);",
+        "more arguments than the limit of 65536",
+    );
+    check_statement(
+        "",
+        &format!(
+            "switch (*out) {{ {} }}",
+            ladder("case #000 ... #999: ;", 300).replacen("0000 ... 0999", "0", 1)
+        ),
+        "more values than the limit of 262144",
+    );
+    check_statement(
+        "",
+        "char all[1L << 30][1L << 30];",
+        "the limit is 1099511627776 in all",
+    );
+}
+
 #[test]
 fn dropped_and_missing_parts_of_the_library_are_named() {
     check_error(

@@ -148,6 +148,9 @@ fn run_on_each_loop(run: LoopPass, func: &mut Function, context: &mut Context) -
     changed
 }
 
+/// Each level of a nest costs an analysis of all of it, so in a deeper one only innermost loops are visited.
+const MAX_LOOP_NEST: usize = 64;
+
 /// The loops' headers, grouped by how many levels of loops each holds.
 fn rounds(loops: &Loops) -> Vec<Vec<Block>> {
     let mut heights = FxHashMap::default();
@@ -162,6 +165,9 @@ fn rounds(loops: &Loops) -> Vec<Vec<Block>> {
         heights.insert(id, height);
         rounds.resize(rounds.len().max(height + 1), Vec::new());
         rounds[height].push(loops.header(id));
+    }
+    if rounds.len() > MAX_LOOP_NEST {
+        rounds.truncate(1);
     }
     rounds
 }

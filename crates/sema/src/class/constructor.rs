@@ -213,7 +213,7 @@ impl Sema<'_> {
         Some(self.at(place, |sema| {
             (sema.cx.is_host, sema.cx.allows_unknown_types) = (is_host, is_host);
             sema.cx.this_type = Some(sema.program[holder].ty);
-            sema.nested(span, |sema| {
+            sema.rechecking(span, |sema| {
                 let initializer = sema.check_initializer(Some(&written))?;
                 sema.initialize(ty, initializer, span)
             })

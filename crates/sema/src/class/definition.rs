@@ -12,6 +12,9 @@ use crate::declare::{Attributes, says_packed};
 use crate::host::FOREIGN_NAMESPACES;
 use crate::prelude::*;
 
+/// Lookups and layout walk every path to every base, and each diamond doubles the paths.
+const MAX_BASE_PATHS: u32 = 1 << 16;
+
 impl Sema<'_> {
     /// Reads the bases and members of `class` in the current context.
     pub(crate) fn define_class(&mut self, class: ClassId, written: &ast::ClassSpecifier) {
@@ -192,6 +195,14 @@ impl Sema<'_> {
                     self.show(ty)
                 );
             }
+            let paths = self.classes[class].base_paths + self.classes[base].base_paths + 1;
+            if paths > MAX_BASE_PATHS {
+                fail!(
+                    span,
+                    "this class has more bases than the limit of {MAX_BASE_PATHS}"
+                );
+            }
+            self.classes[class].base_paths = paths;
             let access = written.access.map_or(usual_access, Access::from);
             self.program[class].bases.push(Base {
                 class: base,

@@ -29,6 +29,8 @@ pub(crate) struct ClassInfo {
     pub anonymous_field: Option<FieldId>,
     pub inherits_constructors_of: Vec<ClassId>,
     pub virtual_bases: Vec<ClassId>,
+    /// How many bases it has, direct or not, counting each once for every path to it.
+    base_paths: u32,
     /// It derives from a class that is not read, and that is not from a well-known library.
     pub has_unread_base: bool,
     /// For an instance of a template: which definition it was made from.

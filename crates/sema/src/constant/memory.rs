@@ -148,7 +148,7 @@ impl Data {
 
 type Contents = (Vec<u8>, Vec<(u64, Pointer)>);
 
-/// Copying this many bytes costs one step.
+/// Copying this many bytes, or making room for them, costs one step.
 const BYTES_PER_STEP: u64 = 16;
 /// How far into an object an evaluation may write.
 const MAX_WRITTEN_OFFSET: u64 = 1 << 28;
@@ -230,6 +230,7 @@ impl Evaluator<'_, '_> {
             let mask = ((1 << width) - 1) << first;
             bits = data.read_bits(offset, length) & !mask | bits << first & mask;
         }
+        let before = data.bytes.len();
         data.write(
             offset,
             length,
@@ -238,7 +239,8 @@ impl Evaluator<'_, '_> {
         if pointer.target != Target::Nothing {
             data.pointers.insert(offset, pointer);
         }
-        Ok(())
+        let growth = data.bytes.len() - before;
+        self.spend(growth as u64 / BYTES_PER_STEP)
     }
 
     /// The bytes of a range up to the last that is not zero, and its addresses by their offsets.
@@ -264,13 +266,15 @@ impl Evaluator<'_, '_> {
         let (bytes, pointers) = self.contents(from, length)?;
         self.spend(bytes.len() as u64 / BYTES_PER_STEP + pointers.len() as u64)?;
         let (data, offset) = self.writable(to, length)?;
+        let before = data.bytes.len();
         data.write(offset, length, &bytes);
         data.pointers.extend(
             pointers
                 .into_iter()
                 .map(|(at, pointer)| (offset + at, pointer)),
         );
-        Ok(())
+        let gap = (data.bytes.len() - before).saturating_sub(bytes.len());
+        self.spend(gap as u64 / BYTES_PER_STEP)
     }
 
     pub(super) fn zero(&mut self, object: &Pointer, ty: Type) -> Evaluated<()> {

@@ -24,6 +24,8 @@ pub use memory::{Data, Pointer, Target};
 
 /// How many expressions and statements one evaluation may run.
 const MAX_STEPS: u32 = 20_000_000;
+/// Each evaluation that runs out of steps leaves later ones a quarter as many, down to this.
+const FEWEST_STEPS: u32 = 50_000;
 /// How deeply `constexpr` calls may nest.
 const MAX_CALL_DEPTH: usize = 1024;
 /// How deeply expressions may nest, across all calls and variables being evaluated.
@@ -36,6 +38,9 @@ type Evaluated<T> = Result<T, Box<Diagnostic>>;
 pub struct Constants {
     values: FxHashMap<VariableId, Evaluated<Rc<Data>>>,
     expression_depth: u32,
+    /// How many evaluations have run out of steps: those that had to be constant, and apart from
+    /// them those of `const` locals, which are then left to run time.
+    runaways: [u32; 2],
 }
 
 impl Sema<'_> {
@@ -115,6 +120,9 @@ struct Evaluator<'s, 'a> {
     frame: Frame,
     call_depth: usize,
     steps: u32,
+    step_limit: u32,
+    /// Whether this initialises a local that need not be constant.
+    is_optional: bool,
     /// The expression being evaluated, for errors.
     span: Span,
 }
@@ -135,6 +143,10 @@ struct Frame {
 impl<'s, 'a> Evaluator<'s, 'a> {
     fn new(sema: &'s mut Sema<'a>, initializing: Option<VariableId>) -> Self {
         let (objects, frame) = (Vec::new(), Frame::default());
+        let variable = initializing.map(|id| &sema.program[id]);
+        let is_optional =
+            variable.is_some_and(|it| !it.is_constexpr && it.storage == Storage::Automatic);
+        let runaways = sema.constants.runaways[usize::from(is_optional)];
         Evaluator {
             sema,
             objects,
@@ -142,6 +154,8 @@ impl<'s, 'a> Evaluator<'s, 'a> {
             frame,
             call_depth: 0,
             steps: 0,
+            step_limit: MAX_STEPS.unbounded_shr(2 * runaways).max(FEWEST_STEPS),
+            is_optional,
             span: Span::NONE,
         }
     }
@@ -197,9 +211,11 @@ impl<'s, 'a> Evaluator<'s, 'a> {
         self.steps = self
             .steps
             .saturating_add(steps.try_into().unwrap_or(u32::MAX));
-        if self.steps > MAX_STEPS {
+        if self.steps > self.step_limit {
+            self.sema.constants.runaways[usize::from(self.is_optional)] += 1;
             return self.refuse(format!(
-                "constant evaluation exceeds the limit of {MAX_STEPS} steps"
+                "constant evaluation exceeds the limit of {} steps",
+                self.step_limit
             ));
         }
         Ok(())

@@ -260,10 +260,10 @@ impl Sema<'_> {
                 self.implicit_conversion(only, target, allows_user)
             }
             _ if self.types().is_class(target) => {
-                let works = allows_user
-                    && self
-                        .unevaluated(|sema| sema.list_initialize(target, list, false))
-                        .is_ok();
+                let attempt = |sema: &mut Self| {
+                    sema.unevaluated(|sema| sema.list_initialize(target, list, false))
+                };
+                let works = allows_user && self.rechecking(list.span, attempt).is_ok();
                 works.then_some(Sequence {
                     form: Form::User(None),
                     ..Sequence::standard(Rank::Identity, target.unqualified(), target)

@@ -26,8 +26,10 @@ impl Sema<'_> {
             if let Some(written) = syntax.default_argument(index, count) {
                 return self.at(place, |sema| {
                     sema.cx.is_host = is_host;
-                    let operand = sema.check_operand(written)?;
-                    sema.copy_initialize(ty, &operand)
+                    sema.rechecking(call, |sema| {
+                        let operand = sema.check_operand(written)?;
+                        sema.copy_initialize(ty, &operand)
+                    })
                 });
             }
         }

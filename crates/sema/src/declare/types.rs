@@ -8,6 +8,8 @@ use crate::prelude::*;
 
 /// No object may be larger than this many elements, which keeps sizes far from overflowing.
 const MAX_ARRAY_ELEMENTS: i128 = 1 << 40;
+/// As many as can be written in one declaration; typedefs could add them without end.
+const MAX_ARRAY_DIMENSIONS: usize = 1024;
 
 impl Sema<'_> {
     pub(crate) fn resolve_type(&mut self, written: &ast::TypeName) -> Checked<Type> {
@@ -232,19 +234,7 @@ impl Sema<'_> {
             }
             Ok(value) => value,
         };
-        let inner_lengths = std::iter::successors(Some(element), |&ty| self.types().element(ty))
-            .filter_map(|ty| self.types().length(ty));
-        if value < 0
-            || inner_lengths.fold(value, |total, length| {
-                total.saturating_mul(length.max(1).into())
-            }) > MAX_ARRAY_ELEMENTS
-        {
-            fail!(
-                length.span,
-                "an array cannot have {value} elements of type `{}`",
-                self.show(element)
-            );
-        }
+        self.check_array_size(element, value, length.span)?;
         // A zero length is an extension, but one that must not make a substitution succeed.
         if value == 0
             && self.cx.place.is_instance
@@ -254,6 +244,31 @@ impl Sema<'_> {
             fail!(length.span, "an array cannot have 0 elements");
         }
         Ok(self.types_mut().array_of(element, Some(value as u64)))
+    }
+
+    fn check_array_size(&self, element: Type, length: i128, span: Span) -> Checked<()> {
+        let elements = std::iter::successors(Some(element), |&ty| self.types().element(ty));
+        if elements.clone().count() > MAX_ARRAY_DIMENSIONS {
+            fail!(
+                span,
+                "this array has more dimensions than the limit of {MAX_ARRAY_DIMENSIONS}"
+            );
+        }
+        let total = elements
+            .filter_map(|ty| self.types().length(ty))
+            .fold(length, |total, inner| {
+                total.saturating_mul(inner.max(1).into())
+            });
+        let reason = match total {
+            ..0 => String::new(),
+            0..=MAX_ARRAY_ELEMENTS => return Ok(()),
+            _ => format!("; the limit is {MAX_ARRAY_ELEMENTS} in all"),
+        };
+        fail!(
+            span,
+            "an array cannot have {length} elements of type `{}`{reason}",
+            self.show(element)
+        )
     }
 
     fn derive_function(

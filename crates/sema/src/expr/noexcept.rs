@@ -97,7 +97,7 @@ impl Sema<'_> {
                 }
                 sema.cx.place.scope = sema.new_scope(ScopeKind::Block, place.scope);
                 sema.declare_parameters(&signature.parameters)?;
-                sema.constant_condition(condition)
+                sema.rechecking(condition.span, |sema| sema.constant_condition(condition))
             });
         }
         let info = &self.functions[function];

@@ -12,7 +12,7 @@ use crate::template::flattened;
 struct Associated {
     classes: IndexSet<ClassId, FxBuildHasher>,
     namespaces: SmallVec<[NamespaceId; 4]>,
-    visited: FxHashSet<ClassId>,
+    visited: FxHashSet<Type>,
 }
 
 impl Sema<'_> {
@@ -67,13 +67,13 @@ impl Sema<'_> {
             | TypeKind::LvalueReference(inner)
             | TypeKind::RvalueReference(inner)
             | TypeKind::Array { element: inner, .. } => self.associate(inner, associated),
-            TypeKind::Function(signature) => {
+            TypeKind::Function(signature) if associated.visited.insert(ty) => {
                 for &part in signature.parameters.iter().chain([&signature.result]) {
                     self.associate(part, associated);
                 }
             }
             TypeKind::Enum(id) => self.associate_parent(self.program[id].parent, associated),
-            TypeKind::Class(class) if associated.visited.insert(class) => {
+            TypeKind::Class(class) if associated.visited.insert(ty.unqualified()) => {
                 self.complete_class(class, Span::NONE);
                 self.associate_hierarchy(class, associated);
                 let arguments = self.program[class]

@@ -7,6 +7,8 @@ use crate::prelude::*;
 
 /// How many values GNU's `case first ... last:` may cover, since each becomes a label.
 const MAX_CASE_RANGE: i128 = 4096;
+/// How many labels all the ranges of a file may add.
+const MAX_RANGE_LABELS: i128 = 1 << 18;
 
 /// A `switch` whose body is being checked.
 pub(super) struct OpenSwitch {
@@ -80,6 +82,13 @@ impl Sema<'_> {
                 span,
                 &format!("a `case` range of more than {MAX_CASE_RANGE} values"),
             );
+        }
+        self.range_labels += last.saturating_sub(first).max(0);
+        if self.range_labels > MAX_RANGE_LABELS {
+            return Err(self.give_up_here(error!(
+                span,
+                "`case` ranges cover more values than the limit of {MAX_RANGE_LABELS}"
+            )));
         }
         let add_label = |value| {
             let value = self.wrap(value, ty);

@@ -5,9 +5,6 @@ use crate::context::Instantiated;
 use crate::convert::Initializer;
 use crate::prelude::*;
 
-/// How long packs may make a list of template arguments.
-const MAX_ARGUMENTS: usize = 1 << 16;
-
 /// An argument that has been checked, but not yet against its parameter.
 #[derive(Clone)]
 pub(crate) enum WrittenArgument {
@@ -45,12 +42,7 @@ impl Sema<'_> {
                     false => element,
                 });
             }
-            if arguments.len() > MAX_ARGUMENTS {
-                return Err(self.give_up_here(error!(
-                    argument.value.span(),
-                    "this pack expands to more template arguments than the limit of {MAX_ARGUMENTS}"
-                )));
-            }
+            self.check_pack_length(arguments.len(), argument.value.span())?;
         }
         Ok(arguments)
     }
@@ -214,31 +206,26 @@ impl Sema<'_> {
             return Ok(None);
         };
         let place = self.bind(&header, done);
-        let written =
-            self.instantiating(
-                Instantiated::Part(template),
-                span,
-                place,
-                |sema| match &header.parameters[done.len()].kind {
-                    Kind::Type {
-                        default: Some(ty), ..
-                    } => sema.written_type(ty),
-                    Kind::Value(value) if let Some(default) = &value.default => {
-                        sema.written_value(default)
-                    }
-                    Kind::Template {
-                        default: Some(name),
-                        ..
-                    } => {
-                        let entity = sema.resolve_entity(name, Want::TypeOrNamespace)?;
-                        let template = sema
-                            .entity_as_template(&entity)
-                            .ok_or_else(|| error!(name.span, "expected the name of a template"))?;
-                        Ok(WrittenArgument::Ready(TemplateArgument::Template(template)))
-                    }
-                    _ => unreachable!("this header was chosen for its default"),
-                },
-            )?;
+        let check = |sema: &mut Self| match &header.parameters[done.len()].kind {
+            Kind::Type {
+                default: Some(ty), ..
+            } => sema.written_type(ty),
+            Kind::Value(value) if let Some(default) = &value.default => sema.written_value(default),
+            Kind::Template {
+                default: Some(name),
+                ..
+            } => {
+                let entity = sema.resolve_entity(name, Want::TypeOrNamespace)?;
+                let template = sema
+                    .entity_as_template(&entity)
+                    .ok_or_else(|| error!(name.span, "expected the name of a template"))?;
+                Ok(WrittenArgument::Ready(TemplateArgument::Template(template)))
+            }
+            _ => unreachable!("this header was chosen for its default"),
+        };
+        let written = self.instantiating(Instantiated::Part(template), span, place, |sema| {
+            sema.rechecking(span, check)
+        })?;
         self.convert_argument(&header, parameter, done, written, span)
             .map(Some)
     }

@@ -113,7 +113,7 @@ impl Sema<'_> {
         }
         let place = self.bind(&header, &arguments);
         self.instantiating(Instantiated::Part(concept), span, place, |sema| {
-            Ok(sema.holds(&constraint))
+            sema.rechecking(span, |sema| Ok(sema.holds(&constraint)))
         })
     }
 

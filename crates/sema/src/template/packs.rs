@@ -5,6 +5,9 @@
 
 use crate::prelude::*;
 
+/// How long packs may make a list of arguments.
+const MAX_ARGUMENTS: usize = 1 << 16;
+
 /// The state of the innermost expansion.
 #[derive(Clone, Copy)]
 pub(crate) struct Expansion {
@@ -45,6 +48,7 @@ impl Sema<'_> {
             let state = std::mem::replace(&mut self.cx.expansion, outer)
                 .expect("the expansion is still open");
             length = state.length;
+            self.check_pack_length(length.unwrap_or(0), span)?;
             match length {
                 Some(0) => {}
                 Some(_) => elements.push((element?, state.is_still_pack)),
@@ -57,6 +61,16 @@ impl Sema<'_> {
             }
         }
         Ok(elements)
+    }
+
+    pub(super) fn check_pack_length(&mut self, length: usize, span: Span) -> Checked<()> {
+        if length > MAX_ARGUMENTS {
+            return Err(self.give_up_here(error!(
+                span,
+                "this pack expands to more arguments than the limit of {MAX_ARGUMENTS}"
+            )));
+        }
+        Ok(())
     }
 
     /// Which element a pack of `length` stands for here.

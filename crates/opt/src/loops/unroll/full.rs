@@ -70,7 +70,7 @@ pub fn run(func: &mut Function, header: Block, context: &mut Context) -> Changed
         return Changed::Nothing;
     }
     context.log.done(func, func.terminator(count.exiting), |_| {
-        format!("the loop is unrolled into {} copies", count.iterations)
+        format!("the loop is unrolled into {trips} copies")
     });
     context.log.count("loops fully unrolled");
     func.reserve(copied as usize);
