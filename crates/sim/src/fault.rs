@@ -4,6 +4,8 @@ use std::fmt;
 
 use warpcc_ptx::Space;
 
+use crate::execute::call::{CALL_DEPTH_LIMIT, STACK_LIMIT};
+
 /// Why a module could not be loaded or a kernel did not finish.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -83,7 +85,11 @@ pub enum FaultKind {
     NotUniform(u32),
     #[error("jumps or calls through {0:#x}, which leads nowhere")]
     BadTarget(u64),
-    #[error("overflows its stack")]
+    #[error(
+        "overflows its stack, whose limit is {} bytes and {} nested calls",
+        STACK_LIMIT,
+        CALL_DEPTH_LIMIT
+    )]
     StackOverflow,
     #[error("frees {0:#x}, which is not a live result of `malloc`")]
     BadFree(u64),

@@ -368,6 +368,10 @@ fn lists_and_objects_that_grow_name_their_limits() {
         ),
         "more values than the limit of 262144",
     );
+    check_error(
+        "__device__ int all[] = {[2000000] = 1};",
+        "below the limit of 1048576",
+    );
     check_statement(
         "",
         "char all[1L << 30][1L << 30];",

@@ -200,6 +200,12 @@ impl Sema<'_> {
         };
         let value = self.fill(ty, &mut remaining, true)?;
         match remaining.elements.first() {
+            Some(
+                designated @ Operand::Designated(Designator::Index(MAX_DESIGNATED_INDEX.., _), _),
+            ) => fail!(
+                designated.span(),
+                "an index in a designator must be below the limit of {MAX_DESIGNATED_INDEX}"
+            ),
             Some(designated @ Operand::Designated(..)) => fail!(
                 designated.span(),
                 "this names no later part of `{}`",

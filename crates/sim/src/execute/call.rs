@@ -16,7 +16,7 @@ use crate::warp::State;
 /// The most local memory that a GPU gives a thread.
 pub const STACK_LIMIT: u64 = 512 * 1024;
 /// The deepest that calls may nest, even with empty frames.
-const CALL_DEPTH_LIMIT: usize = 4096;
+pub const CALL_DEPTH_LIMIT: usize = 4096;
 
 /// What one thread needs to return from a call.
 pub struct Frame {
