@@ -213,6 +213,15 @@ impl Function {
         }
     }
 
+    /// Whether an instruction is a barrier for the whole block, or a call that is known to lead to one.
+    pub fn is_known_barrier(&self, inst: Value, symbols: &Symbols) -> bool {
+        match self.op(inst) {
+            Op::Intrinsic(intrinsic) => intrinsic.effects().convergence == Convergence::Block,
+            Op::Call(callee) => symbols[callee].holds_barrier,
+            _ => false,
+        }
+    }
+
     /// Whether a load is plain, and reads memory that nothing writes while the kernel runs.
     pub fn is_invariant_load(&self, inst: Value) -> bool {
         let (Op::Load(access), &[address]) = self.view(inst) else {

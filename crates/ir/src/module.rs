@@ -150,6 +150,8 @@ pub struct Declaration {
     pub launch_bounds: LaunchBounds,
     /// What a call may do: anything, until the `function-attrs` pass learns better.
     pub effects: Effects,
+    /// That pass has seen a barrier in it or in a callee, which `effects` may merely fear. Only warnings use this.
+    pub holds_barrier: bool,
 }
 
 impl Declaration {
@@ -163,6 +165,7 @@ impl Declaration {
             inlining: Inlining::Default,
             launch_bounds: LaunchBounds::default(),
             effects: Effects::UNKNOWN,
+            holds_barrier: false,
         }
     }
 }

@@ -24,6 +24,7 @@ impl<'tree> Tables<'tree> {
             inlining: inlining.unwrap_or(Inlining::Default),
             launch_bounds: launch_bounds(&attributes),
             effects: effects(&attributes),
+            holds_barrier: false,
         })
     }
 

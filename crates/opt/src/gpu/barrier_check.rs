@@ -13,42 +13,40 @@
 //! - A barrier does not wait for threads that have returned, and `if (i >= n) return;` is everywhere.
 //!   So the edges along which threads just leave are cut out of a copy of the function first.
 //! - Only divergence that is certain counts: from `threadIdx`, the lane number or an atomic's result.
-//!   What comes from a parameter, a call or an `asm` statement may well be uniform.
+//!   What comes from a parameter, a call or an `asm` statement may well be uniform, and so may
+//!   a quotient by `blockDim`, which is how a global index gives the block's index back.
 
 use crate::{Changed, Context, Message};
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashSet;
 use warpcc_analysis::{Analyses, Cause, Divergence};
 use warpcc_ir::{
-    Block, Convergence, Function, Intrinsic, Op, SpecialRegister, Symbols, Uniformity, Value,
+    BinaryOp, Block, Function, Intrinsic, Op, SpecialRegister, Symbols, Uniformity, Value,
 };
 
 pub fn run(func: &mut Function, context: &mut Context) -> Changed {
-    if !func.all_insts().any(|inst| is_barrier(func, inst)) {
+    let symbols = context.symbols;
+    if !func
+        .all_insts()
+        .any(|inst| func.is_known_barrier(inst, symbols))
+    {
         return Changed::Nothing;
     }
     let divergence = certain_divergence(func, context.analyses);
-    if find_suspects(func, context.analyses, &divergence).is_empty() {
+    if find_suspects(func, symbols, context.analyses, &divergence).is_empty() {
         return Changed::Nothing;
     }
-    let remaining = without_leaving_threads(func, context.symbols, context.analyses, &divergence);
+    let remaining = without_leaving_threads(func, symbols, context.analyses, &divergence);
     let mut analyses = Analyses::default();
     let divergence = certain_divergence(&remaining, &mut analyses);
     let mut reported = FxHashSet::default();
-    for (barrier, branch) in find_suspects(&remaining, &mut analyses, &divergence) {
+    for (barrier, branch) in find_suspects(&remaining, symbols, &mut analyses, &divergence) {
         let place = Message::at(func, barrier, String::new());
         if place.positions.is_empty() || reported.insert(place.positions) {
             warn(&remaining, context, &divergence, barrier, branch);
         }
     }
     Changed::Nothing
-}
-
-fn is_barrier(func: &Function, inst: Value) -> bool {
-    match func.op(inst) {
-        Op::Intrinsic(intrinsic) => intrinsic.effects().convergence == Convergence::Block,
-        _ => false,
-    }
 }
 
 fn certain_divergence(func: &Function, analyses: &mut Analyses) -> Divergence {
@@ -64,6 +62,7 @@ fn certain_divergence(func: &Function, analyses: &mut Analyses) -> Divergence {
 /// Each barrier that a divergent branch decides on, however indirectly, with that branch.
 fn find_suspects(
     func: &Function,
+    symbols: &Symbols,
     analyses: &mut Analyses,
     divergence: &Divergence,
 ) -> Vec<(Value, Value)> {
@@ -84,7 +83,9 @@ fn find_suspects(
             }
         }
     }
-    let barriers = func.all_insts().filter(|&inst| is_barrier(func, inst));
+    let barriers = func
+        .all_insts()
+        .filter(|&inst| func.is_known_barrier(inst, symbols));
     barriers
         .filter_map(|barrier| Some((barrier, culprits[func.parent(barrier)]?)))
         .collect()
@@ -106,7 +107,7 @@ fn without_leaving_threads(
         !is_marker && func.effects(inst, symbols).has_side_effects()
     };
     let before_work = blocks_leading_to(func, does_work);
-    let before_barrier = blocks_leading_to(func, |inst| is_barrier(func, inst));
+    let before_barrier = blocks_leading_to(func, |inst| func.is_known_barrier(inst, symbols));
     let (frontiers, dominators) = (analyses.frontiers(func), analyses.dominators(func));
     let leaves = |from: Block, to: Block| {
         let is_own_work =
@@ -148,6 +149,20 @@ fn blocks_leading_to(func: &Function, is_wanted: impl Fn(Value) -> bool) -> Enti
     found
 }
 
+fn divides_by_block_size(func: &Function, value: Value) -> bool {
+    let (Op::Binary(BinaryOp::UDiv | BinaryOp::SDiv), &[_, divisor]) = func.view(value) else {
+        return false;
+    };
+    let narrow = match func.view(divisor) {
+        (Op::Cast(_), &[source]) => source,
+        _ => divisor,
+    };
+    matches!(
+        func.op(narrow),
+        Op::Intrinsic(Intrinsic::ReadRegister(SpecialRegister::BlockSize(_)))
+    )
+}
+
 fn warn(
     func: &Function,
     context: &mut Context,
@@ -163,7 +178,8 @@ fn warn(
             Some(Cause::Operand(_) | Cause::Source)
         )
     };
-    let is_certain = divergence.knows_all_joins() || trace.iter().all(is_through_data);
+    let is_certain = (divergence.knows_all_joins() || trace.iter().all(is_through_data))
+        && !trace.iter().any(|&step| divides_by_block_size(func, step));
     let (&[.., user, source], true) = (&trace[..], is_certain) else {
         return;
     };
@@ -194,10 +210,10 @@ fn warn(
         ),
         Message::at(func, shown, format!("it depends on {origin}")),
     ];
-    context.log.warn(
-        func,
-        barrier,
-        "only some threads of a block may reach this barrier".to_owned(),
-        notes,
-    );
+    let place = match func.op(barrier) {
+        Op::Call(_) => "this call, which leads to a barrier",
+        _ => "this barrier",
+    };
+    let message = format!("only some threads of a block may reach {place}");
+    context.log.warn(func, barrier, message, notes);
 }

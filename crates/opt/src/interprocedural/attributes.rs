@@ -19,12 +19,17 @@ pub fn run(module: &mut Module, members: &[FuncId], context: &mut ModuleContext)
     let effects = bodies()
         .map(|func| effects_of(func, &module.symbols, members))
         .fold(Effects::NONE, Effects::union);
+    let holds_barrier = bodies().any(|func| {
+        func.all_insts()
+            .any(|inst| func.is_known_barrier(inst, &module.symbols))
+    });
     let learnt: Vec<(FuncId, Vec<Param>)> = bodies()
         .map(|func| (func.id(), describe_parameters(func, &module.symbols)))
         .collect();
     let mut changed = false;
     for (id, params) in learnt {
         let declaration = &mut module.symbols[id];
+        declaration.holds_barrier = holds_barrier;
         if declaration.effects != effects || declaration.signature.params != params {
             (declaration.effects, declaration.signature.params) = (effects, params);
             context.log.count("functions described");

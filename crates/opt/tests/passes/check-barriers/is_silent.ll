@@ -63,3 +63,20 @@ done:
   call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
   ret void
 }
+
+define ptx_kernel void @block_index_from_the_global_one(i32 %n, ptr %out) {
+  %tid = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  %size = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
+  %block = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
+  %first = mul i32 %block, %size
+  %global = add i32 %first, %tid
+  %row = udiv i32 %global, %size
+  %inside = icmp ult i32 %row, %n
+  br i1 %inside, label %some, label %all
+some:
+  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  br label %all
+all:
+  store i32 0, ptr %out
+  ret void
+}
