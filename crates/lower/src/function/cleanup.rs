@@ -2,10 +2,11 @@
 //!
 //! The pending actions form a stack. A jump out of several scopes runs the actions above its
 //! target's depth on the spot, and leaves the stack as it is for the code that follows.
-//! Under a tall stack the `return`s share one chain of blocks, so that the code stays linear.
+//! Under a tall stack the jumps to one place share a chain of blocks, so that the code stays linear.
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use warpcc_ir::{
     self as ir, Access, Align, Block, Builder, IntPredicate, Intrinsic, Op, Position, Value,
 };
@@ -19,7 +20,7 @@ use crate::module::FunctionKey;
 /// code linear when many jumps leave a scope with many variables.
 const MAX_MARKED_LIFETIMES: usize = 32;
 
-/// Past this many pending actions, a `return` does not get its own copy of them.
+/// Past this many pending actions, a jump does not get its own copy of them.
 const MAX_COPIED_ACTIONS: usize = MAX_MARKED_LIFETIMES + 8;
 
 #[derive(Default)]
@@ -29,6 +30,9 @@ pub struct Cleanups {
     exits: Vec<Block>,
     /// Where a `return` leaves its values for block 0.
     results: Vec<Value>,
+    /// For the target of other jumps, the actions that the latest of them ran, each with a block that
+    /// runs it and goes on to the block before.
+    chains: FxHashMap<Block, Vec<(Cleanup, Block)>>,
     /// How many of the enclosing operators, such as `?:`, may skip the code being lowered.
     conditional_depth: u32,
 }
@@ -136,12 +140,41 @@ impl Lowering<'_> {
         result
     }
 
-    /// Runs the actions above `depth`, for a jump.
-    pub(super) fn leave_scopes(&mut self, depth: usize) {
+    /// Runs the actions above `depth`.
+    fn leave_scopes(&mut self, depth: usize) {
         if self.cleanup_depth() > depth && self.is_reachable() {
             let left = self.cleanups.stack[depth..].to_vec();
             self.run_cleanups(&left);
         }
+    }
+
+    /// Runs the actions above `depth`, and jumps to `target`.
+    pub(super) fn jump_from_scopes(&mut self, depth: usize, target: Block) {
+        let left = self.cleanups.stack[depth..].to_vec();
+        self.jump_after(&left, target);
+    }
+
+    /// Runs `cleanups`, last first, and jumps to `target`.
+    pub(super) fn jump_after(&mut self, cleanups: &[Cleanup], target: Block) {
+        if cleanups.len() <= MAX_COPIED_ACTIONS || !self.is_reachable() {
+            self.run_cleanups(cleanups);
+            return self.jump(target);
+        }
+        let mut chain = self.cleanups.chains.remove(&target).unwrap_or_default();
+        let pairs = chain.iter().zip(cleanups);
+        let shared = pairs.take_while(|((old, _), new)| old == *new).count();
+        chain.truncate(shared);
+        let mut top = chain.last().map_or(target, |&(_, block)| block);
+        for &cleanup in &cleanups[shared..] {
+            let next = std::mem::replace(&mut top, self.new_block("cleanup"));
+            self.reopen(top, |this| {
+                this.run_cleanups(&[cleanup]);
+                this.jump(next);
+            });
+            chain.push((cleanup, top));
+        }
+        self.cleanups.chains.insert(target, chain);
+        self.jump(top);
     }
 
     /// Runs all the pending actions, and returns `results`.
@@ -204,7 +237,7 @@ impl Lowering<'_> {
     }
 
     /// Runs `cleanups`, last first.
-    pub(super) fn run_cleanups(&mut self, cleanups: &[Cleanup]) {
+    fn run_cleanups(&mut self, cleanups: &[Cleanup]) {
         for &Cleanup { object, action, .. } in cleanups.iter().rev() {
             match action {
                 _ if !self.is_reachable() => return,

@@ -263,8 +263,7 @@ impl Lowering<'_> {
             .block
             .get_or_insert_with(|| self.builder.func.append_block(target.name));
         let depth = target.cleanup_depth;
-        self.leave_scopes(depth);
-        self.jump(block);
+        self.jump_from_scopes(depth, block);
     }
 
     /// Ends each `goto`, now that all labels are known. It destroys what is alive only at its start.
@@ -280,12 +279,9 @@ impl Lowering<'_> {
                     .count()
             });
             let target = label.map(|label| label.block);
-            self.reopen(start.block, |this| {
-                this.run_cleanups(&start.alive[kept..]);
-                match target {
-                    Some(target) => this.jump(target),
-                    None => this.end_block(Op::Unreachable, &[], &[]),
-                }
+            self.reopen(start.block, |this| match target {
+                Some(target) => this.jump_after(&start.alive[kept..], target),
+                None => this.end_block(Op::Unreachable, &[], &[]),
             });
         }
     }
