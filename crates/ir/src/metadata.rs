@@ -36,6 +36,15 @@ pub enum Unroll {
     Never,
     /// Not to be unrolled here, as when it has been already. ptxas is told nothing.
     Done,
+    /// The few iterations that unrolling has left over. ptxas is told not to unroll them.
+    Remainder,
+}
+
+impl Unroll {
+    /// Whether the loop is not to be unrolled here.
+    pub fn forbids(self) -> bool {
+        matches!(self, Unroll::Never | Unroll::Done | Unroll::Remainder)
+    }
 }
 
 /// What an inlined `__restrict__` parameter says about one memory access.

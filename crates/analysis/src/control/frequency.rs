@@ -68,9 +68,7 @@ impl Analysis for BlockFrequencies {
             let counted = Evolution::of(func, loops.clone(), header)
                 .and_then(|evolution| evolution.trip_count(func, &dominators));
             let assumed = match func.unroll_hint(header) {
-                Some(Unroll::Never) if func.block_name(header).contains("remainder") => {
-                    REMAINDER_ITERATIONS
-                }
+                Some(Unroll::Remainder) => REMAINDER_ITERATIONS,
                 Some(Unroll::Done) => ASSUMED_ITERATIONS / 4.0,
                 _ => ASSUMED_ITERATIONS,
             };

@@ -120,7 +120,10 @@ impl Selector<'_> {
             }
             self.code[start..].reverse();
         }
-        if func.unroll_hint(block) == Some(Unroll::Never) {
+        if matches!(
+            func.unroll_hint(block),
+            Some(Unroll::Never | Unroll::Remainder)
+        ) {
             self.directive(Statement::Pragma("nounroll".to_owned()));
         }
         let code = self.code.drain(..).rev().collect();

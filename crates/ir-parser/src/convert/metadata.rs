@@ -74,6 +74,7 @@ impl<'tree> Body<'_, 'tree> {
             ("llvm.loop.unroll.count", [Metadata::Integer(count)]) => {
                 u32::try_from(*count).ok().map(Unroll::Count)
             }
+            ("warpcc.loop.unroll.remainder", _) => Some(Unroll::Remainder),
             ("warpcc.loop.unroll.done", _) => Some(Unroll::Done),
             _ => None,
         }

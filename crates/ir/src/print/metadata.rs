@@ -100,6 +100,7 @@ fn unroll_fields(hint: Unroll) -> String {
         Unroll::Full => "!\"llvm.loop.unroll.enable\"".to_owned(),
         Unroll::Count(count) => format!("!\"llvm.loop.unroll.count\", i32 {count}"),
         Unroll::Never => "!\"llvm.loop.unroll.disable\"".to_owned(),
+        Unroll::Remainder => "!\"warpcc.loop.unroll.remainder\"".to_owned(),
         Unroll::Done => "!\"warpcc.loop.unroll.done\"".to_owned(),
     }
 }

@@ -42,8 +42,7 @@ const LARGE_LOOP: u64 = 1 << 15;
 
 pub fn run(func: &mut Function, header: Block, context: &mut Context) -> Changed {
     let hint = func.unroll_hint(header);
-    let the_loop = loop_at(func, header, context)
-        .filter(|_| !matches!(hint, Some(Unroll::Never | Unroll::Done)));
+    let the_loop = loop_at(func, header, context).filter(|_| !hint.is_some_and(Unroll::forbids));
     let Some(the_loop) = the_loop else {
         return Changed::Nothing;
     };

@@ -111,7 +111,7 @@ fn choose(func: &Function, the_loop: &Evolution, context: &mut Context) -> Optio
     let is_automatic = context.options.level == OptLevel::O3
         && the_loop.is_innermost()
         && !the_loop.insts(func).any(is_atomic);
-    if matches!(hint, Some(Unroll::Never | Unroll::Done)) || hint.is_none() && !is_automatic {
+    if hint.is_some_and(Unroll::forbids) || hint.is_none() && !is_automatic {
         return None;
     }
     let count = the_loop.trip_count(func, &context.analyses.dominators(func));
@@ -355,7 +355,7 @@ fn add_remainder(
         let is_left = Builder::before(func, branch).icmp(predicate, end, test.limit);
         func.set_operand(branch, 0, is_left);
     }
-    func.set_unroll_hint(the_loop.header, Some(Unroll::Never));
+    func.set_unroll_hint(the_loop.header, Some(Unroll::Remainder));
     func.set_block_name(the_loop.header, "remainder");
 }
 
