@@ -15,6 +15,7 @@ pub mod gpu_rules;
 mod listing;
 mod liveness;
 mod memory;
+mod pressure;
 mod sparse_table;
 mod values;
 
@@ -29,8 +30,9 @@ pub use evolution::{
     Atom, Dependence, Evolution, ExitTest, Expander, Monomial, Polynomial, Recurrence, TripCount,
 };
 pub use listing::Listing;
-pub use liveness::{Liveness, RegisterPressure, registers_of};
+pub use liveness::Liveness;
 pub use memory::{Address, Aliases, Footprint, MemorySsa, MemoryState, Overlap, Term, Widening};
+pub use pressure::{RegisterPressure, registers_of};
 pub use values::{KnownBits, LazyValues, Point, Range, conditions, known_bits, register_range};
 pub use warpcc_ir::DominatorTree;
 

@@ -1,38 +1,32 @@
-//! Liveness, and the register pressure that follows from it.
+//! Liveness: a value is *live* at a point if some path from there reaches a use of it.
 //!
-//! A value is *live* at a point if some path from there reaches a use of it. In SSA form that needs
-//! no iteration: from each use, walk backwards until the one definition is met. A phi uses its
-//! inputs at the ends of its predecessors.
+//! In SSA form that needs no iteration: from each use, walk backwards until the one definition is
+//! met. A phi uses its inputs at the ends of its predecessors.
 //!
-//! The *pressure* at a point is the number of 32-bit registers that the live values fill. It is an
-//! estimate, since ptxas schedules and allocates, but a kernel's peak is what limits how many of its
-//! threads fit on a multiprocessor.
+//! Most values never leave their block, and need no walk. The others are taken in *groups* of 64,
+//! each with a bit of one word, so that a block is visited once for a group and not once for a value.
 
 use crate::{Analyses, Analysis, Changed, Listing};
 use cranelift_entity::SecondaryMap;
+use smallvec::SmallVec;
+use std::collections::BinaryHeap;
 use std::sync::Arc;
-use warpcc_ir::{Block, Function, Intrinsic, Op, Space, SpecialRegister, Symbols, Type, Value};
+use warpcc_ir::{Block, Function, Op, Symbols, Use, Value};
 
-/// A thread has no more than this. Pressure is not followed much further, which keeps the time linear
-/// when thousands of values are live across thousands of blocks.
-const MAX_REGISTERS: usize = 255;
-
-const USUAL_LIVE_VALUES: usize = 16;
+const GROUP_SIZE: usize = u64::BITS as usize;
 
 /// The values that are live on entry to, and on exit from, each block. Constants are left out.
 #[derive(Clone, Debug, Default)]
 pub struct Liveness {
-    live_in: SecondaryMap<Block, Vec<Value>>,
-    live_out: SecondaryMap<Block, Vec<Value>>,
+    /// Those that leave their block, sorted by id. A `Set` holds indices into this.
+    values: Vec<Value>,
+    live_in: SecondaryMap<Block, Set>,
+    live_out: SecondaryMap<Block, Set>,
 }
 
 impl Analyses {
     pub fn liveness(&mut self, func: &Function) -> Arc<Liveness> {
         self.get_or_compute(|_| Liveness::new(func))
-    }
-
-    pub fn pressure(&mut self, func: &Function, symbols: &Symbols) -> Arc<RegisterPressure> {
-        self.get(func, symbols)
     }
 }
 
@@ -41,68 +35,65 @@ impl Liveness {
         Liveness::of_some(func, |_| true, usize::MAX)
     }
 
-    /// Leaves out whatever would be live into a block beyond the first `limit` values.
+    /// Follows no further group into a block that has `limit` live values.
     pub fn at_most(func: &Function, limit: usize) -> Liveness {
         Liveness::of_some(func, |_| true, limit)
     }
 
-    /// The liveness of the values that are `wanted`, but of no more than `limit` into any block.
-    fn of_some(func: &Function, wanted: impl Fn(Value) -> bool, limit: usize) -> Liveness {
-        let mut liveness = Liveness {
-            live_in: func.block_table(),
-            live_out: func.block_table(),
-        };
-        let mut stack = Vec::new();
-        // In order of id, so that each list comes out sorted.
-        let values = (0..func.value_capacity() as u32).map(Value::from_u32);
-        for value in
-            values.filter(|&value| func.is_used(value) && !func.is_constant(value) && wanted(value))
-        {
-            for &usage in func
-                .uses(value)
-                .iter()
-                .filter(|usage| func.is_placed(usage.user))
-            {
-                let block = func.block_of_use(usage);
-                if func.op(usage.user) == Op::Phi {
-                    add_once(&mut liveness.live_out[block], value);
-                }
-                stack.push(block);
-            }
-            while let Some(block) = stack.pop() {
-                if func.block_of(value) != Some(block)
-                    && liveness.live_in[block].len() < limit
-                    && add_once(&mut liveness.live_in[block], value)
-                {
-                    for &predecessor in func.predecessors(block) {
-                        add_once(&mut liveness.live_out[predecessor], value);
-                        stack.push(predecessor);
-                    }
-                }
-            }
+    /// The same, for the values that are `wanted` alone.
+    pub(crate) fn of_some(
+        func: &Function,
+        wanted: impl Fn(Value) -> bool,
+        limit: usize,
+    ) -> Liveness {
+        let values: Vec<Value> = (0..func.value_capacity() as u32)
+            .map(Value::from_u32)
+            .filter(|&value| {
+                wanted(value)
+                    && !func.is_constant(value)
+                    && distant_uses(func, value).next().is_some()
+            })
+            .collect();
+        let mut walk = Walk::new(func, limit);
+        for (group, members) in values.chunks(GROUP_SIZE).enumerate() {
+            walk.follow(group, members);
         }
-        liveness
+        Liveness {
+            values,
+            live_in: walk.live_in,
+            live_out: walk.live_out,
+        }
     }
 
     /// Sorted by id. The block's own phis are not among them.
-    pub fn live_in(&self, block: Block) -> &[Value] {
-        &self.live_in[block]
+    pub fn live_in(&self, block: Block) -> impl Iterator<Item = Value> + '_ {
+        self.live_in[block].iter().map(|index| self.values[index])
     }
 
     /// Sorted by id.
-    pub fn live_out(&self, block: Block) -> &[Value] {
-        &self.live_out[block]
+    pub fn live_out(&self, block: Block) -> impl Iterator<Item = Value> + '_ {
+        self.live_out[block].iter().map(|index| self.values[index])
+    }
+
+    /// The values that are live out of some of `blocks`, sorted by id.
+    pub fn live_out_of_any(&self, blocks: impl Iterator<Item = Block>) -> Vec<Value> {
+        let mut union = vec![0; self.values.len().div_ceil(GROUP_SIZE)];
+        for &(group, word) in blocks.flat_map(|block| &self.live_out[block].words) {
+            union[group] |= word;
+        }
+        let indices = union.into_iter().enumerate().flat_map(indices_in);
+        indices.map(|index| self.values[index]).collect()
     }
 
     pub fn is_live_in(&self, value: Value, block: Block) -> bool {
-        self.live_in(block).binary_search(&value).is_ok()
+        let index = self.values.binary_search(&value);
+        index.is_ok_and(|index| self.live_in[block].contains(index))
     }
 
     /// The values that are live just after `inst`, sorted by id.
     pub fn live_after(&self, func: &Function, inst: Value) -> Vec<Value> {
         let block = func.parent(inst);
-        let mut live: std::collections::BTreeSet<Value> =
-            self.live_out(block).iter().copied().collect();
+        let mut live: std::collections::BTreeSet<Value> = self.live_out(block).collect();
         for later in func
             .insts_reversed(block)
             .take_while(|&later| later != inst && func.op(later) != Op::Phi)
@@ -118,133 +109,131 @@ impl Liveness {
     }
 }
 
-fn add_once(list: &mut Vec<Value>, value: Value) -> bool {
-    let is_new = list.last() != Some(&value);
-    if is_new {
-        list.reserve(if list.is_empty() {
-            USUAL_LIVE_VALUES
-        } else {
-            1
-        });
-        list.push(value);
-    }
-    is_new
+/// The uses that are reached from the definition by way of an edge.
+fn distant_uses(func: &Function, value: Value) -> impl Iterator<Item = Use> {
+    let home = func.block_of(value);
+    func.uses(value).iter().copied().filter(move |usage| {
+        let block = func.block_of(usage.user);
+        block.is_some() && (block != home || func.op(usage.user) == Op::Phi)
+    })
 }
 
-/// How many 32-bit registers a value fills while it is live. Predicates have registers of their own,
-/// and a kernel's parameters and the launch's sizes are read from constant memory at each use.
-pub fn registers_of(func: &Function, symbols: &Symbols, value: Value) -> u32 {
-    use SpecialRegister::{BlockSize, GridSize, WarpSize};
-    let words = |ty: Type| match ty {
-        Type::I1 => 0,
-        Type::Ptr(Space::Shared | Space::Local | Space::Constant | Space::Param) => 1,
-        _ => ty.bits().div_ceil(32),
-    };
-    let is_kernel_param =
-        |value| matches!(func.op(value), Op::Param(_)) && symbols[func.id()].is_kernel;
-    match func.view(value) {
-        (Op::Constant(_) | Op::Alloca { .. }, _) => 0,
-        (Op::Intrinsic(Intrinsic::ReadRegister(BlockSize(_) | GridSize(_) | WarpSize)), _) => 0,
-        (Op::SPACE_CAST, &[source]) if is_kernel_param(source) => 0,
-        (Op::Load(_), &[address]) if func.ty(address) == Type::Ptr(Space::Param) => 0,
-        _ if is_kernel_param(value) => 0,
-        _ if func.ty(value) == Type::Tuple => func
-            .tuple_fields(value, symbols)
-            .into_iter()
-            .map(words)
-            .sum(),
-        _ => words(func.ty(value)),
-    }
+/// A set of indices, as a word for each group that has members, in order.
+#[derive(Clone, Debug, Default)]
+struct Set {
+    words: SmallVec<[(usize, u64); 1]>,
+    len: usize,
 }
 
-/// How many registers are in use after each instruction.
-#[derive(Clone, Debug)]
-pub struct RegisterPressure {
-    after: SecondaryMap<Value, u32>,
-    in_block: SecondaryMap<Block, u32>,
-    peak_point: Value,
-    /// Of the values that fill registers.
-    liveness: Liveness,
-}
-
-impl RegisterPressure {
-    pub fn new(func: &Function, symbols: &Symbols) -> RegisterPressure {
-        let mut registers: SecondaryMap<Value, u32> = func.value_table();
-        for value in func.params().iter().copied().chain(func.all_insts()) {
-            registers[value] = registers_of(func, symbols, value);
-        }
-        let mut pressure = RegisterPressure {
-            after: func.value_table(),
-            in_block: SecondaryMap::new(),
-            peak_point: func.terminator(func.entry()),
-            liveness: Liveness::of_some(func, |value| registers[value] > 0, MAX_REGISTERS),
-        };
-        // A value is live while this holds the block that is being walked.
-        let mut live_in_walk: SecondaryMap<Value, Option<Block>> = func.value_table();
-        for block in func.blocks() {
-            let mut total = 0;
-            for &value in pressure.liveness.live_out(block) {
-                live_in_walk[value] = Some(block);
-                total += registers[value];
+impl Set {
+    /// Adds members of a group that is no earlier than any here, and returns those that are new.
+    fn add(&mut self, group: usize, mut members: u64) -> u64 {
+        match self.words.last_mut() {
+            Some((last, word)) if *last == group => {
+                members &= !*word;
+                *word |= members;
             }
-            for inst in func.insts_reversed(block) {
-                pressure.record(block, inst, total);
-                if func.op(inst) == Op::Phi {
-                    continue;
+            _ => self.words.push((group, members)),
+        }
+        self.len += members.count_ones() as usize;
+        members
+    }
+
+    fn contains(&self, index: usize) -> bool {
+        let position = (self.words).binary_search_by_key(&(index / GROUP_SIZE), |word| word.0);
+        position.is_ok_and(|position| self.words[position].1 >> (index % GROUP_SIZE) & 1 == 1)
+    }
+
+    fn iter(&self) -> impl Iterator<Item = usize> + '_ {
+        self.words.iter().copied().flat_map(indices_in)
+    }
+}
+
+fn indices_in((group, mut word): (usize, u64)) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = word.trailing_zeros() as usize;
+        word &= word.checked_sub(1)?;
+        Some(group * GROUP_SIZE + lowest)
+    })
+}
+
+/// The walk from the uses of a group back to its definitions.
+struct Walk<'func> {
+    func: &'func Function,
+    limit: usize,
+    live_in: SecondaryMap<Block, Set>,
+    live_out: SecondaryMap<Block, Set>,
+    /// The members of the group that each block defines.
+    defined: SecondaryMap<Block, u64>,
+    /// The members that have been found live into a block since it was last visited.
+    arrived: SecondaryMap<Block, u64>,
+    /// The blocks with such members. The latest in reverse post-order goes first, so that the walks
+    /// from different uses catch up with each other.
+    queue: BinaryHeap<(u32, Block)>,
+    ranks: SecondaryMap<Block, u32>,
+}
+
+impl<'func> Walk<'func> {
+    fn new(func: &'func Function, limit: usize) -> Self {
+        let mut ranks = func.block_table();
+        for (rank, block) in (0..).zip(func.reverse_post_order()) {
+            ranks[block] = rank;
+        }
+        Walk {
+            func,
+            limit,
+            live_in: func.block_table(),
+            live_out: func.block_table(),
+            defined: func.block_table(),
+            arrived: func.block_table(),
+            queue: BinaryHeap::new(),
+            ranks,
+        }
+    }
+
+    fn follow(&mut self, group: usize, members: &[Value]) {
+        let func = self.func;
+        for (index, &value) in members.iter().enumerate() {
+            if let Some(home) = func.block_of(value) {
+                self.defined[home] |= 1 << index;
+            }
+            for usage in distant_uses(func, value) {
+                let block = func.block_of_use(usage);
+                if func.op(usage.user) == Op::Phi {
+                    self.live_out[block].add(group, 1 << index);
                 }
-                if live_in_walk[inst].take() == Some(block) {
-                    total -= registers[inst];
-                }
-                for &operand in func.operands(inst) {
-                    if live_in_walk[operand].replace(block) != Some(block) {
-                        total += registers[operand];
-                    }
-                }
+                self.reach(block, 1 << index);
             }
         }
-        pressure
-    }
-
-    fn record(&mut self, block: Block, inst: Value, total: u32) {
-        if total > self.peak() {
-            self.peak_point = inst;
+        while let Some((_, block)) = self.queue.pop() {
+            self.visit(group, block);
         }
-        self.after[inst] = total;
-        self.in_block[block] = self.in_block[block].max(total);
+        for home in members.iter().filter_map(|&value| func.block_of(value)) {
+            self.defined[home] = 0;
+        }
     }
 
-    pub fn after(&self, inst: Value) -> u32 {
-        self.after[inst]
+    /// Notes that some members are needed in `block`.
+    fn reach(&mut self, block: Block, members: u64) {
+        let from_above = members & !self.defined[block];
+        if from_above != 0 && self.arrived[block] == 0 {
+            self.queue.push((self.ranks[block], block));
+        }
+        self.arrived[block] |= from_above;
     }
 
-    /// The highest pressure in a block.
-    pub fn in_block(&self, block: Block) -> u32 {
-        self.in_block[block]
-    }
-
-    /// The highest pressure in any of `blocks`, such as those of a loop.
-    pub fn in_blocks(&self, blocks: &[Block]) -> u32 {
-        blocks
-            .iter()
-            .map(|&block| self.in_block(block))
-            .max()
-            .unwrap_or(0)
-    }
-
-    pub fn peak(&self) -> u32 {
-        self.after(self.peak_point)
-    }
-
-    /// An instruction after which the pressure is at its highest.
-    pub fn peak_point(&self) -> Value {
-        self.peak_point
-    }
-
-    /// The values that fill the registers at the peak.
-    pub fn live_at_peak(&self, func: &Function, symbols: &Symbols) -> Vec<Value> {
-        let mut live = self.liveness.live_after(func, self.peak_point);
-        live.retain(|&value| registers_of(func, symbols, value) > 0);
-        live
+    fn visit(&mut self, group: usize, block: Block) {
+        let arrived = std::mem::take(&mut self.arrived[block]);
+        if self.live_in[block].len >= self.limit {
+            return;
+        }
+        let new = self.live_in[block].add(group, arrived);
+        if new != 0 {
+            for &predecessor in self.func.predecessors(block) {
+                self.live_out[predecessor].add(group, new);
+                self.reach(predecessor, new);
+            }
+        }
     }
 }
 
@@ -258,27 +247,14 @@ impl Analysis for Liveness {
 
     fn print(&self, listing: &mut Listing) {
         for block in listing.func.blocks() {
-            let [on_entry, on_exit] = [self.live_in(block), self.live_out(block)]
-                .map(|live| listing.values(live.iter().copied()));
+            let [on_entry, on_exit] = [
+                listing.values(self.live_in(block)),
+                listing.values(self.live_out(block)),
+            ];
             listing.line(format!(
                 "  {}: in {on_entry}, out {on_exit}",
                 listing.block(block)
             ));
         }
-    }
-}
-
-impl Analysis for RegisterPressure {
-    const NAME: &'static str = "pressure";
-    const SPOILT_BY: Changed = Changed::Instructions;
-
-    fn compute(func: &Function, symbols: &Symbols, _: &mut Analyses) -> Self {
-        RegisterPressure::new(func, symbols)
-    }
-
-    fn print(&self, listing: &mut Listing) {
-        listing.annotate(|_, inst| Some(format!("{} live", self.after(inst))));
-        let live = listing.values(self.live_at_peak(listing.func, listing.symbols));
-        listing.line(format!("peak of {} registers: {live}", self.peak()));
     }
 }

@@ -23,7 +23,9 @@ pub const AXES: &[Axis] = &[
     axis("blocks that repeat a test", 50, repeated_tests),
     axis("early exits in a function", 20, early_exits),
     axis("early exits from a loop", 50, loop_exits),
+    axis("exits past destructors", 20, exits_past_destructors),
     axis("loops in a function", 10, loops),
+    axis("live variables", 30, live_variables),
     axis("phis in a block", 30, phis),
     axis("switch cases", 50, switch_cases),
     axis("switch cases that fall", 50, falling_cases),
@@ -100,6 +102,22 @@ fn loops(count: usize) -> String {
     kernel(&each(count, |index| {
         format!("for (int i = 0; i < n; i++) x += in[i * n + {index}];")
     }))
+}
+
+fn exits_past_destructors(count: usize) -> String {
+    let guard = "struct Guard { int* count; __device__ ~Guard() { ++*count; } };\n";
+    let steps = each(count, |index| {
+        format!("Guard g{index}{{out + {index}}}; if (in[{index}] > x) break;")
+    });
+    guard.to_owned() + &kernel(&format!("do {{\n{steps}}} while (false);\n"))
+}
+
+/// Each variable is live across all the branches after its own.
+fn live_variables(count: usize) -> String {
+    let choices = each(count, |index| {
+        format!("int v{index} = 0; if (in[{index}] > x) v{index} = in[x + {index}];")
+    });
+    kernel(&(choices + &each(count, |index| format!("x = x * 3 + v{index};"))))
 }
 
 fn phis(count: usize) -> String {

@@ -17,9 +17,11 @@ pub struct Copier {
     blocks: FxHashMap<Block, Block>,
     locations: FxHashMap<Location, Location>,
     scopes: FxHashMap<u32, u32>,
+    /// Accesses that had equal scopes share the renamed ones.
+    renamed: FxHashMap<Arc<AliasScopes>, Arc<AliasScopes>>,
     /// When copying from another function: the call that the copies are inlined at.
     pub inlined_at: Option<Location>,
-    /// Whether, in blocks, an operation on constants gets its result instead of a copy.
+    /// Whether, in [`Copier::copy_blocks`], an operation on constants gets its result instead of a copy.
     pub folds: bool,
 }
 
@@ -96,7 +98,7 @@ impl Copier {
             .collect();
         let mut copier = Copier::default();
         for (access, scopes) in scoped {
-            copier.set_renamed_scopes(func, access, &scopes);
+            copier.set_renamed_scopes(func, access, scopes);
         }
     }
 
@@ -117,6 +119,7 @@ impl Copier {
             self.blocks.insert(block, after);
         }
         let mut phis = Vec::new();
+        let folds = self.folds && foreign.is_none();
         let source = foreign.unwrap_or(func);
         let size = blocks
             .iter()
@@ -129,7 +132,7 @@ impl Copier {
             while let Some(inst) = next {
                 next = foreign.unwrap_or(func).next_inst(inst);
                 let has_substitute =
-                    self.values.contains_key(&inst) || self.folds && self.fold(func, foreign, inst);
+                    self.values.contains_key(&inst) || folds && self.fold(func, inst);
                 if !has_substitute {
                     let copy = self.duplicate(func, foreign, inst);
                     func.place(copy, Position::End(self.block(block)));
@@ -143,18 +146,17 @@ impl Copier {
     }
 
     /// Lets a constant stand for the copy of `inst`, if that would have only constants for operands.
-    fn fold(&mut self, func: &mut Function, foreign: Option<&Function>, inst: Value) -> bool {
-        let source = foreign.unwrap_or(func);
-        let (op @ (Op::Binary(_) | Op::Cast(_) | Op::ICmp(_)), operands) = source.view(inst) else {
+    fn fold(&mut self, func: &mut Function, inst: Value) -> bool {
+        let (op @ (Op::Binary(_) | Op::Cast(_) | Op::ICmp(_)), operands) = func.view(inst) else {
             return false;
         };
         let typed_constant = |&operand: &Value| {
-            let constant = source.constant(operand);
+            let constant = func.constant(operand);
             let constant = constant.or_else(|| func.constant(self.copy_of(operand)?));
-            Some((source.ty(operand), constant?))
+            Some((func.ty(operand), constant?))
         };
         let operands: Option<SmallVec<[_; 2]>> = operands.iter().map(typed_constant).collect();
-        let ty = source.ty(inst);
+        let ty = func.ty(inst);
         let folded =
             operands.and_then(|operands| fold::fold(op, ty, &operands, func.flushes_denormals));
         if let Some(constant) = folded {
@@ -206,7 +208,7 @@ impl Copier {
         });
         func.set_location(copy, location);
         if let Some(scopes) = scopes {
-            self.set_renamed_scopes(func, copy, &scopes);
+            self.set_renamed_scopes(func, copy, scopes);
         }
         self.values.insert(inst, copy);
         copy
@@ -240,15 +242,18 @@ impl Copier {
     }
 
     /// A copy is another execution of the inlined call, so it gets scopes of its own.
-    fn set_renamed_scopes(&mut self, func: &mut Function, access: Value, scopes: &AliasScopes) {
-        let mut renamed = scopes.clone();
-        for scope in renamed.based_on.iter_mut().chain(&mut renamed.apart_from) {
-            *scope = *self
-                .scopes
-                .entry(*scope)
-                .or_insert_with(|| func.new_alias_scope());
-        }
-        func.set_alias_scopes(access, Some(Arc::new(renamed)));
+    fn set_renamed_scopes(&mut self, func: &mut Function, access: Value, scopes: Arc<AliasScopes>) {
+        let renamed = self.renamed.entry(scopes).or_insert_with_key(|scopes| {
+            let mut renamed = AliasScopes::clone(scopes);
+            for scope in renamed.based_on.iter_mut().chain(&mut renamed.apart_from) {
+                *scope = *self
+                    .scopes
+                    .entry(*scope)
+                    .or_insert_with(|| func.new_alias_scope());
+            }
+            Arc::new(renamed)
+        });
+        func.set_alias_scopes(access, Some(renamed.clone()));
     }
 }
 

@@ -45,21 +45,6 @@ impl PostDominatorTree {
             false => func.predecessors(block),
         })
     }
-
-    /// The blocks whose running `branch` decides. Some may come more than once.
-    pub fn control_dependents(
-        &self,
-        func: &Function,
-        branch: Block,
-    ) -> impl Iterator<Item = Block> {
-        let meeting = self.immediate_post_dominator(branch);
-        func.successors(branch).iter().flat_map(move |&successor| {
-            std::iter::successors(Some(successor), |&block| {
-                self.immediate_post_dominator(block)
-            })
-            .take_while(move |&block| Some(block) != meeting)
-        })
-    }
 }
 
 struct ReversedGraph<'func> {

@@ -171,12 +171,29 @@ fn writes(func: &Function, rules: &MemoryRules, inst: Value, footprint: &Footpri
     func.is_placed(inst) && rules.may_write(func, inst, footprint)
 }
 
+/// Whether memory may change between two visits of `block`. Only innermost loops are looked into.
+fn may_write_in_cycle(
+    func: &Function,
+    symbols: &Symbols,
+    analyses: &mut Analyses,
+    block: Block,
+) -> bool {
+    let loops = analyses.loops(func);
+    let innermost = loops
+        .headed_by(block)
+        .filter(|&id| loops.is_reducible() && loops.children(id).is_empty());
+    innermost.is_none_or(|id| {
+        let mut insts = loops.blocks(id).iter().flat_map(|&block| func.insts(block));
+        insts.any(|inst| !func.effects(inst, symbols).writes.is_empty())
+    })
+}
+
 impl Analysis for MemorySsa {
     const NAME: &'static str = "memory-ssa";
     const SPOILT_BY: Changed = Changed::Instructions;
 
     /// One walk in reverse post-order. A block gets a phi if its predecessors end in different states,
-    /// or if it starts a cycle, whose last state is not known yet.
+    /// or if it starts a cycle that a write may lead round, since its last state is not known yet.
     fn compute(func: &Function, symbols: &Symbols, analyses: &mut Analyses) -> Self {
         let dominators = analyses.dominators(func);
         let mut ssa = MemorySsa {
@@ -186,13 +203,15 @@ impl Analysis for MemorySsa {
             dominators: dominators.clone(),
         };
         for &block in dominators.reverse_post_order() {
-            let reachable = func
-                .predecessors(block)
-                .iter()
-                .filter(|&&from| dominators.is_reachable(from));
-            let mut incoming = reachable.map(|&from| ssa.at_end[from]);
+            let earlier = func.predecessors(block).iter().filter(|&&from| {
+                dominators.is_reachable(from) && dominators.rank(from) < dominators.rank(block)
+            });
+            let mut incoming = earlier.map(|&from| ssa.at_end[from]);
             let mut state = incoming.next().unwrap_or(MemoryState::Entry);
-            if incoming.any(|other| other != state) || starts_cycle(func, &dominators, block) {
+            if incoming.any(|other| other != state)
+                || starts_cycle(func, &dominators, block)
+                    && may_write_in_cycle(func, symbols, analyses, block)
+            {
                 ssa.phis.insert(block);
                 state = MemoryState::Phi(block);
             }

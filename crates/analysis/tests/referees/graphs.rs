@@ -146,9 +146,7 @@ fn a_branch_decides_what_only_some_of_its_edges_must_lead_to() {
         let expected = successors.any(|&successor| tree.post_dominates(block, successor))
             && (block == branch || !tree.post_dominates(block, branch));
         let dependences = tree.control_dependences(func);
-        let mut dependents = tree.control_dependents(func, branch);
         dependences.of(block).any(|found| found == branch) == expected
-            && dependents.any(|found| found == block) == expected
     });
 }
 
@@ -206,6 +204,42 @@ fn a_value_is_live_where_a_path_leads_to_a_use() {
         });
         analyses.liveness(func).is_live_in(func.params()[0], block) == expected
     });
+}
+
+/// There are enough values for several groups, and each is used in a block that its own dominates.
+#[test]
+fn many_values_are_each_live_between_their_definition_and_their_use() {
+    for seed in 0..GRAPHS / 4 {
+        let (mut func, blocks) = random_function(seed);
+        let dominators = Analyses::default().dominators(&func);
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut pick = |among: &[Block]| among[random.usize(..among.len())];
+        let mut freeze = |block, operand: Option<_>| {
+            let operand = operand.unwrap_or(func.params()[0]);
+            let mut builder = Builder::before_terminator(&mut func, block);
+            builder.emit(Op::Freeze, Type::I32, &[operand], Flags::NONE)
+        };
+        let mut lives = Vec::new();
+        for _ in 0..300 {
+            let home = pick(dominators.preorder());
+            let (value, user) = (freeze(home, None), pick(dominators.subtree(home)));
+            freeze(user, Some(value));
+            lives.push((value, home, user));
+        }
+        let liveness = Analyses::default().liveness(&func);
+        for &(value, home, user) in &lives {
+            let is_live_in = |block| has_path(&func, block, Some(home), |other| other == user);
+            for &block in &blocks {
+                let is_live_out = func.successors(block).iter().copied().any(is_live_in);
+                let found_out = liveness.live_out(block).any(|live| live == value);
+                assert_eq!(
+                    (liveness.is_live_in(value, block), found_out),
+                    (is_live_in(block), is_live_out),
+                    "seed {seed}: {value} at {block}"
+                );
+            }
+        }
+    }
 }
 
 #[test]

@@ -9,8 +9,8 @@ use cranelift_entity::{EntityRef, PrimaryMap, packed_option::PackedOption};
 /// Fewer spare ids than this are not worth a walk over the function.
 const WORTH_COMPACTING: usize = 512;
 
-/// Shrinking a table copies it, so it may stay this many times as large as it needs to be.
-const MOST_SPARE_ROOM: usize = 8;
+/// Shrinking a table copies it, so it may keep this many spare entries, or as many as it has in use.
+const SPARE_ENTRIES: usize = 2048;
 
 /// The new id of each value that stays.
 pub(super) struct NewIds(PrimaryMap<Value, PackedOption<Value>>);
@@ -32,14 +32,25 @@ impl NewIds {
     pub(super) fn retain<T>(&self, table: &mut PrimaryMap<Value, T>) {
         let (mut entries, mut ids) = (Vec::from(std::mem::take(table)), self.0.values());
         entries.retain(|_| ids.next().is_some_and(PackedOption::is_some));
-        if entries.capacity() > MOST_SPARE_ROOM * entries.len() {
-            entries.shrink_to(2 * entries.len());
-        }
         *table = entries.into();
     }
 }
 
+fn shrink<T>(table: &mut PrimaryMap<Value, T>) {
+    let mut entries = Vec::from(std::mem::take(table));
+    if entries.capacity() > entries.len() + SPARE_ENTRIES.max(entries.len()) {
+        entries.shrink_to_fit();
+    }
+    *table = entries.into();
+}
+
 impl Function {
+    /// Gives back the memory of a function that has been much larger, for the next one to grow in.
+    pub fn release_spare_room(&mut self) {
+        shrink(&mut self.nodes);
+        shrink(&mut self.layout.insts);
+    }
+
     /// Whether a good part of the ids are those of erased instructions.
     pub fn is_sparse(&self) -> bool {
         let needed = self.instruction_count() + self.constants.len() + self.params.len();

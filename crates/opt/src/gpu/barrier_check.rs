@@ -19,7 +19,8 @@
 use crate::{Changed, Context, Message};
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashSet;
-use warpcc_analysis::{Analyses, Cause, Divergence};
+use std::sync::Arc;
+use warpcc_analysis::{Analyses, Cause, Divergence, PostDominatorTree};
 use warpcc_ir::{
     BinaryOp, Block, Function, Intrinsic, Op, SpecialRegister, Symbols, Uniformity, Value,
 };
@@ -66,29 +67,64 @@ fn find_suspects(
     analyses: &mut Analyses,
     divergence: &Divergence,
 ) -> Vec<(Value, Value)> {
-    let post_dominators = analyses.post_dominators(func);
-    let dependents = |branch| post_dominators.control_dependents(func, branch);
-    let mut culprits: SecondaryMap<Block, Option<Value>> = SecondaryMap::new();
-    let dominators = analyses.dominators(func);
+    let mut blame = Blame {
+        post_dominators: analyses.post_dominators(func),
+        culprits: SecondaryMap::new(),
+        beyond: SecondaryMap::new(),
+    };
     // Inner branches first, so that the nearest gets the blame.
-    for &block in dominators.reverse_post_order().iter().rev() {
-        let mut stack = Vec::new();
+    for &block in analyses.dominators(func).reverse_post_order().iter().rev() {
         if divergence.of_branch(func, block) != Uniformity::Block {
-            stack.extend(dependents(block));
-        }
-        while let Some(dependent) = stack.pop() {
-            if culprits[dependent].is_none() {
-                culprits[dependent] = Some(func.terminator(block));
-                stack.extend(dependents(dependent));
-            }
+            blame.spread_from(func, block);
         }
     }
     let barriers = func
         .all_insts()
         .filter(|&inst| func.is_known_barrier(inst, symbols));
     barriers
-        .filter_map(|barrier| Some((barrier, culprits[func.parent(barrier)]?)))
+        .filter_map(|barrier| Some((barrier, blame.culprits[func.parent(barrier)]?)))
         .collect()
+}
+
+/// Which divergent branch decides on each block.
+struct Blame {
+    post_dominators: Arc<PostDominatorTree>,
+    culprits: SecondaryMap<Block, Option<Value>>,
+    /// For a block with a culprit, a post-dominator up to which all have one. The chains from many
+    /// branches overlap, and this spares walking them again.
+    beyond: SecondaryMap<Block, Option<Block>>,
+}
+
+impl Blame {
+    /// A branch decides on the post-dominators of its successors, short of where its paths meet.
+    fn spread_from(&mut self, func: &Function, culprit: Block) {
+        let tree = self.post_dominators.clone();
+        let mut deciders = vec![culprit];
+        while let Some(decider) = deciders.pop() {
+            let meeting = tree.immediate_post_dominator(decider);
+            for &successor in func.successors(decider) {
+                while let Some(block) = self.first_without_culprit(successor)
+                    && !meeting.is_some_and(|meeting| tree.post_dominates(block, meeting))
+                {
+                    self.culprits[block] = Some(func.terminator(culprit));
+                    self.beyond[block] = tree.immediate_post_dominator(block);
+                    deciders.push(block);
+                }
+            }
+        }
+    }
+
+    /// Among a block and its post-dominators. Each step also halves the way for the next search.
+    fn first_without_culprit(&mut self, mut block: Block) -> Option<Block> {
+        while self.culprits[block].is_some() {
+            let next = self.beyond[block]?;
+            if self.culprits[next].is_some() {
+                self.beyond[block] = self.beyond[next];
+            }
+            block = self.beyond[block]?;
+        }
+        Some(block)
+    }
 }
 
 /// A copy of the function without the divergent edges after which threads meet no barrier, and do

@@ -111,12 +111,8 @@ fn relieve_pressure(func: &mut Function, context: &mut Context) -> usize {
     let crowded = func
         .blocks()
         .filter(|&block| u64::from(pressure.in_block(block)) > limit);
-    let mut carried: Vec<Value> = crowded
-        .flat_map(|block| liveness.live_out(block).iter().copied())
-        .filter(|&value| is_cheap(func, value))
-        .collect();
-    carried.sort_unstable();
-    carried.dedup();
+    let mut carried = liveness.live_out_of_any(crowded);
+    carried.retain(|&value| is_cheap(func, value));
     let mut copies = 0;
     for value in carried.into_iter().rev() {
         let home = func.parent(value);

@@ -45,6 +45,7 @@ impl Batch<'_> {
         };
         runner.run_steps(self.steps);
         runner.instruments.count_analyses(&runner.analyses);
+        job.func.release_spare_room();
     }
 }
 

@@ -44,7 +44,6 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     let Some(first_fork) = forks else {
         return Changed::Nothing;
     };
-    groups.groups.reserve(func.instruction_count() / 2);
     for &block in &dominators.preorder()[first_fork + 1..] {
         func.insts(block)
             .for_each(|inst| groups.add(func, context.symbols, inst));
@@ -94,7 +93,9 @@ impl Groups {
             Op::Intrinsic(intrinsic) if intrinsic.effects().is_convergent() => true,
             _ => func.is_pure(inst, symbols),
         };
-        if !is_candidate {
+        // Twins share their operands.
+        let is_alone = |&operand: &Value| func.has_one_use(operand);
+        if !is_candidate || func.operands(inst).iter().any(is_alone) {
             return;
         }
         let (twins, is_queued) = self.groups.entry(Expression::of(func, inst)).or_default();

@@ -4,7 +4,8 @@
 //! visited in preorder of the dominator tree, an entry that is in scope is among the latest for its
 //! key, so nothing has to be removed on leaving a subtree, and only a few entries are ever looked at.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use std::hash::Hash;
 use warpcc_ir::{Block, DominatorTree};
 
@@ -22,8 +23,9 @@ struct Record<Entry> {
 
 pub(super) struct ScopedTable<'tree, Key, Entry> {
     dominators: &'tree DominatorTree,
-    /// For each key, the index of its latest record.
-    latest: FxHashMap<Key, u32>,
+    /// For each key, the index of its latest record. An `IndexMap` keeps the keys in the order that
+    /// they came, apart from its small hash table, so a large function seldom waits for memory.
+    latest: IndexMap<Key, u32, FxBuildHasher>,
     records: Vec<Record<Entry>>,
 }
 
@@ -31,7 +33,7 @@ impl<'tree, Key: Hash + Eq, Entry: Copy> ScopedTable<'tree, Key, Entry> {
     /// A table for a function of about this many instructions, of which most may get an entry.
     pub fn new(dominators: &'tree DominatorTree, instructions: usize) -> Self {
         let entries = instructions * 3 / 4;
-        let latest = FxHashMap::with_capacity_and_hasher(entries, Default::default());
+        let latest = IndexMap::with_capacity_and_hasher(entries, Default::default());
         ScopedTable {
             dominators,
             latest,

@@ -71,7 +71,7 @@ pub fn promote(func: &mut Function, analyses: &mut Analyses, allocas: &[Value]) 
         built_phis: Vec::new(),
         spent: Vec::new(),
     };
-    promoter.add_variables(allocas, analyses);
+    promoter.add_variables(allocas, &dominators, analyses);
     promoter.rename(&dominators);
     promoter.fill_phis();
     promoter.clean_up();
@@ -115,7 +115,12 @@ struct Promoter<'func> {
 }
 
 impl Promoter<'_> {
-    fn add_variables(&mut self, allocas: &[Value], analyses: &mut Analyses) {
+    fn add_variables(
+        &mut self,
+        allocas: &[Value],
+        dominators: &DominatorTree,
+        analyses: &mut Analyses,
+    ) {
         let (frontiers, mut search) = (OnceCell::new(), None);
         for &alloca in allocas {
             let (func, variable) = (&*self.func, self.variables.len());
@@ -124,11 +129,16 @@ impl Promoter<'_> {
                 .find(|&user| matches!(func.op(user), Op::Load(_)));
             let defining = defining_blocks(func, alloca);
             let joins = match load {
-                Some(_) if !defining.is_empty() && !is_local_to_a_block(func, alloca) => search
-                    .get_or_insert_with(|| {
-                        frontiers.get_or_init(|| analyses.frontiers(func)).search()
-                    })
-                    .iterated(defining),
+                Some(_)
+                    if !defining.is_empty()
+                        && !is_set_above_its_loads(func, dominators, alloca) =>
+                {
+                    search
+                        .get_or_insert_with(|| {
+                            frontiers.get_or_init(|| analyses.frontiers(func)).search()
+                        })
+                        .iterated(defining)
+                }
                 _ => Vec::new(),
             };
             let ty = load.map_or(Type::Void, |load| func.ty(load));
@@ -281,26 +291,29 @@ impl Promoter<'_> {
     }
 }
 
-/// The blocks that give a variable a value, other than the entry, whose frontier is empty.
+/// The instructions that give a variable a value.
+fn definitions_of(func: &Function, alloca: Value) -> impl Iterator<Item = Value> {
+    func.users(alloca).filter(|&user| {
+        matches!(
+            func.op(user),
+            Op::Store(_) | Op::Intrinsic(Intrinsic::LifetimeStart)
+        )
+    })
+}
+
+/// Their blocks, other than the entry, whose frontier is empty.
 fn defining_blocks(func: &Function, alloca: Value) -> SmallVec<[Block; 8]> {
-    let mut blocks: SmallVec<[Block; 8]> = func
-        .users(alloca)
-        .filter(|&user| {
-            matches!(
-                func.op(user),
-                Op::Store(_) | Op::Intrinsic(Intrinsic::LifetimeStart)
-            )
-        })
-        .map(|user| func.parent(user))
+    let mut blocks: SmallVec<[Block; 8]> = definitions_of(func, alloca)
+        .map(|definition| func.parent(definition))
         .filter(|&block| block != func.entry())
         .collect();
     blocks.dedup();
     blocks
 }
 
-/// Whether one block holds every use, and the first of them is not a read. Temporaries are like
-/// this, and need no phi.
-fn is_local_to_a_block(func: &Function, alloca: Value) -> bool {
+/// Whether one block holds every definition, and the first of them dominates every load. Most
+/// variables are like this, and need no phi, however large that block's frontier is.
+fn is_set_above_its_loads(func: &Function, dominators: &DominatorTree, alloca: Value) -> bool {
     let earlier = |one: Value, other: Value| {
         let is_same_block = func.parent(one) == func.parent(other);
         is_same_block.then(|| {
@@ -311,14 +324,12 @@ fn is_local_to_a_block(func: &Function, alloca: Value) -> bool {
             }
         })
     };
-    let mut users = func.users(alloca);
-    let first = users
+    let mut definitions = definitions_of(func, alloca);
+    let first = definitions
         .next()
-        .and_then(|first| users.try_fold(first, earlier));
-    first.is_some_and(|first| {
-        matches!(
-            func.op(first),
-            Op::Store(_) | Op::Intrinsic(Intrinsic::LifetimeStart)
-        )
-    })
+        .and_then(|first| definitions.try_fold(first, earlier));
+    let mut loads = func
+        .users(alloca)
+        .filter(|&user| matches!(func.op(user), Op::Load(_)));
+    first.is_some_and(|first| loads.all(|load| dominators.is_available_at(func, first, load)))
 }

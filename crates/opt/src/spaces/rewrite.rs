@@ -7,7 +7,7 @@ use super::infer::Inference;
 use crate::{scalar::dce, util::pointers};
 use cranelift_entity::{SecondaryMap, packed_option::PackedOption};
 use smallvec::SmallVec;
-use warpcc_ir::{Builder, Function, Op, Position, Space, Symbols, Type, Use, Value};
+use warpcc_ir::{Block, Builder, Function, Op, Position, Space, Symbols, Type, Use, Value};
 
 /// Returns how many accesses it gave a space, or `None` if nothing changed at all.
 pub(super) fn apply(
@@ -21,6 +21,7 @@ pub(super) fn apply(
         func,
         inference,
         twins: SecondaryMap::new(),
+        after_phis: SecondaryMap::new(),
         accesses: 0,
         changed: false,
     };
@@ -62,6 +63,8 @@ struct Rewriter<'pass> {
     func: &'pass mut Function,
     inference: &'pass Inference,
     twins: SecondaryMap<Value, PackedOption<Value>>,
+    /// The cast that has last been put first after a block's phis, which may be thousands.
+    after_phis: SecondaryMap<Block, Option<Value>>,
     accesses: usize,
     changed: bool,
 }
@@ -148,9 +151,9 @@ impl Rewriter<'_> {
         if was_phi {
             let block = self.func.parent(pointer);
             self.func.detach(pointer);
-            let last_phi = self.func.phis(block).last().unwrap_or(twin);
-            let position = Builder::after(self.func, last_phi).position;
-            self.func.place(pointer, position);
+            let latest = self.after_phis[block].replace(pointer);
+            let next = latest.unwrap_or_else(|| self.func.first_non_phi(block));
+            self.func.place(pointer, Position::Before(next));
         }
         let is_round_trip = |&user: &Value| {
             self.func.op(user) == Op::SPACE_CAST && self.func.ty(user) == self.func.ty(twin)

@@ -91,6 +91,7 @@ impl Walk<'_, '_> {
         let is_address =
             func.ty(kept).is_pointer() && func.constant(kept) != Some(warpcc_ir::Constant::Zero);
         if kept != dropped && !func.is_constant(dropped) && !is_address {
+            self.has_equal.insert(dropped);
             self.equal_values.insert(dropped, scope, kept);
         }
     }
@@ -102,7 +103,7 @@ impl Walk<'_, '_> {
             return;
         }
         for index in 0..func.operands(inst).len() {
-            while !func.is_constant(func.operand(inst, index))
+            while self.has_equal.contains(func.operand(inst, index))
                 && let Some(equal) = self
                     .equal_values
                     .find(&func.operand(inst, index), func.parent(inst))

@@ -24,6 +24,7 @@ use super::{SCAN_LIMIT, expression::Expression, phi_cse, scoped_table::ScopedTab
 use crate::combine::simplify::simplify;
 use crate::scalar::dce::erase_if_dead;
 use crate::{Changed, Context, Knob};
+use cranelift_entity::EntitySet;
 use std::sync::Arc;
 use warpcc_analysis::{Address, MemorySsa, gpu_rules::MemoryRules, starts_cycle};
 use warpcc_ir::{Block, DominatorTree, Flags, Function, Op, Value};
@@ -68,6 +69,8 @@ struct Walk<'walk, 'run> {
     leaders: ScopedTable<'walk, Expression, Value>,
     /// The simpler value that a branch has proved each one equal to.
     equal_values: ScopedTable<'walk, Value, Value>,
+    /// The keys of `equal_values`. Nearly every operand is not among them.
+    has_equal: EntitySet<Value>,
     loaded: ScopedTable<'walk, Address, loads::Loaded>,
     /// Edges that have to get a block before a load can be put on them.
     edges_to_split: Vec<(Block, Block)>,
@@ -91,6 +94,7 @@ impl<'walk, 'run> Walk<'walk, 'run> {
             scan_limit: context.options.knob(&SCAN_LIMIT) as usize,
             leaders: ScopedTable::new(dominators, func.instruction_count()),
             equal_values: ScopedTable::new(dominators, 0),
+            has_equal: EntitySet::new(),
             loaded: ScopedTable::new(dominators, 0),
             edges_to_split: Vec::new(),
             perhaps_dead: Vec::new(),
@@ -129,14 +133,21 @@ impl<'walk, 'run> Walk<'walk, 'run> {
         self.combine_offsets(func, inst);
         let block = func.parent(inst);
         let expression = Expression::of(func, inst);
-        if let Some(leader) = self.leaders.find(&expression, block) {
+        let may_merge = self.may_merge_from_predecessors(func, inst);
+        let leader = if may_merge {
+            self.leaders.find(&expression, block)
+        } else {
+            self.leaders.find_or_insert(expression, block, inst)
+        };
+        if let Some(leader) = leader {
             // The leader now stands for both, so it may promise only what both did.
             func.remove_flags(leader, !func.flags(inst));
             self.replace(func, inst, leader, "instructions removed");
-        } else if let Some(phi) = self.merge_from_predecessors(func, inst) {
-            self.replace(func, inst, phi, "partial redundancies removed");
-        } else {
-            self.leaders.insert(expression, block, inst);
+        } else if may_merge {
+            match self.merge_from_predecessors(func, inst) {
+                Some(phi) => self.replace(func, inst, phi, "partial redundancies removed"),
+                None => self.leaders.insert(Expression::of(func, inst), block, inst),
+            }
         }
     }
 

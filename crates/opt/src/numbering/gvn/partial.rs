@@ -23,23 +23,25 @@ use warpcc_ir::{BinaryOp, Block, Builder, Function, Op, Value};
 pub(super) const MAX_PREDECESSORS: usize = 8;
 
 impl Walk<'_, '_> {
-    /// Builds a phi that can take the place of `inst`, if enough predecessors have its value.
+    /// Whether `inst` stands at a join, and has a counterpart in each predecessor to look for.
+    pub(super) fn may_merge_from_predecessors(&self, func: &Function, inst: Value) -> bool {
+        let join = func.parent(inst);
+        (2..=MAX_PREDECESSORS).contains(&func.predecessors(join).len())
+            && is_worth_a_phi(func, inst)
+            && func
+                .operands(inst)
+                .iter()
+                .all(|&operand| self.can_translate(func, operand, join))
+            && !starts_cycle(func, self.dominators, join)
+    }
+
+    /// Builds a phi that can take the place of such an instruction, if enough predecessors have its value.
     pub(super) fn merge_from_predecessors(
         &mut self,
         func: &mut Function,
         inst: Value,
     ) -> Option<Value> {
         let join = func.parent(inst);
-        let is_candidate = (2..=MAX_PREDECESSORS).contains(&func.predecessors(join).len())
-            && is_worth_a_phi(func, inst)
-            && func
-                .operands(inst)
-                .iter()
-                .all(|&operand| self.can_translate(func, operand, join))
-            && !starts_cycle(func, self.dominators, join);
-        if !is_candidate {
-            return None;
-        }
         let mut inputs: SmallVec<[(Block, Value); 4]> = SmallVec::new();
         let mut lacking = None;
         for &from in func.predecessors(join) {

@@ -39,7 +39,7 @@ pub struct CongruenceClasses {
     pub(super) numbers: SecondaryMap<Value, Number>,
     pub(super) constants: IndexSet<(Type, Constant), FxBuildHasher>,
     /// The first instruction that computes each expression.
-    pub(super) leaders: FxHashMap<Expression<Number>, Value>,
+    pub(super) leaders: IndexMap<Expression<Number>, Value, FxBuildHasher>,
     /// For each leader, the flags that all who compute its expression have.
     pub(super) common_flags: SecondaryMap<Value, Flags>,
     /// The instructions that are numbered by their expression, and not by an identity.

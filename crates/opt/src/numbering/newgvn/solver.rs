@@ -118,7 +118,7 @@ impl<'ir> Solver<'ir> {
             current: 0,
         };
         solver.classes.numbers = func.value_table();
-        solver.classes.leaders.reserve(func.instruction_count());
+        solver.classes.leaders.reserve(func.instruction_count() / 2);
         for &param in func.params() {
             solver.classes.numbers[param] = Number::Value(param);
         }
@@ -218,7 +218,7 @@ impl<'ir> Solver<'ir> {
                 .get(&former)
                 .is_some_and(|&leader| Number::Value(leader) == name)
         {
-            self.classes.leaders.remove(&former);
+            self.classes.leaders.swap_remove(&former);
         }
         for watcher in std::mem::take(&mut node.watchers) {
             self.nodes[watcher as usize].is_touched = true;
