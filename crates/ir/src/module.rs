@@ -186,6 +186,8 @@ pub enum Inlining {
     Default,
     /// `__forceinline__`
     Always,
+    /// A function of the built-in headers. It is like `Always`, but many calls of a large one may share it.
+    Library,
     /// `__noinline__`
     Never,
 }

@@ -1,7 +1,7 @@
 //! What a pass is given beside the code that it works on.
 
 use crate::{Message, Options, Remark, RemarkKind, Report};
-use warpcc_analysis::{Analyses, gpu_rules::Rule};
+use warpcc_analysis::{Analyses, CallGraph, gpu_rules::Rule};
 use warpcc_ir::{FuncId, Function, Symbols, Value};
 
 /// The surroundings of a function pass or a loop pass.
@@ -18,6 +18,8 @@ pub struct Context<'run> {
 pub struct ModuleContext<'run> {
     pub options: &'run Options,
     pub log: Log<'run>,
+    /// For a component pass: the graph that its components were taken from.
+    pub(crate) call_graph: &'run CallGraph,
     pub(crate) changed_bodies: &'run mut Option<Vec<FuncId>>,
     /// How many instructions of large callees have been inlined so far, in the whole module.
     pub(crate) large_copies: &'run mut u64,

@@ -12,6 +12,7 @@ impl<'tree> Tables<'tree> {
     pub fn declaration(&self, function: &Function<'tree>) -> Outcome<Declaration> {
         let attributes = self.expand_groups(&function.attributes);
         let inlining = attributes.keyword(|word| match word {
+            "alwaysinline" if attributes.has("warpcc-library") => Some(Inlining::Library),
             "alwaysinline" => Some(Inlining::Always),
             "noinline" => Some(Inlining::Never),
             _ => None,

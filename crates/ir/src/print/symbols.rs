@@ -107,6 +107,7 @@ impl Printer<'_> {
         text += match declaration.inlining {
             Inlining::Default => "",
             Inlining::Always => " alwaysinline",
+            Inlining::Library => " alwaysinline \"warpcc-library\"=\"true\"",
             Inlining::Never => " noinline",
         };
         text += &effect_attributes(declaration.effects);

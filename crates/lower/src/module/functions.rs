@@ -141,6 +141,7 @@ impl ModuleBuilder {
         };
         declaration.inlining = match function.inlining {
             Inlining::Default => ir::Inlining::Default,
+            Inlining::Always if function.is_library => ir::Inlining::Library,
             Inlining::Always => ir::Inlining::Always,
             Inlining::Never => ir::Inlining::Never,
         };

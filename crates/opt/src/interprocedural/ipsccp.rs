@@ -12,7 +12,7 @@ use crate::{
 };
 use cranelift_entity::SecondaryMap;
 use std::collections::{BTreeMap, BTreeSet};
-use warpcc_ir::{FuncId, Function, Module, Op};
+use warpcc_ir::{FuncId, Function, Inlining, Module, Op};
 
 pub(super) const MAX_ITERATIONS: Knob = Knob {
     name: "ipsccp-max-iterations",
@@ -42,7 +42,10 @@ pub fn run(module: &mut Module, context: &mut ModuleContext) -> Changed {
         pending: BTreeSet::new(),
     };
     for id in callers.closed_functions() {
-        propagation.open(module, id);
+        // Many calls share such a function, and solving their callers twice would find nothing.
+        if module.symbols[id].inlining != Inlining::Library {
+            propagation.open(module, id);
+        }
     }
     let mut solutions = BTreeMap::new();
     for _ in 0..context.options.knob(&MAX_ITERATIONS) {

@@ -53,6 +53,7 @@ fn run(module: &mut Module, pipeline: &Pipeline, mut instruments: Instruments) -
         pipeline,
         instruments,
         histories: SecondaryMap::new(),
+        call_graph: CallGraph::default(),
         large_copies: 0,
     };
     manager.run_on_module(&pipeline.steps);
@@ -66,6 +67,8 @@ struct Manager<'run, 'observe> {
     pipeline: &'run Pipeline,
     instruments: Instruments<'observe>,
     histories: SecondaryMap<FuncId, History>,
+    /// As it was when the latest bottom-up walk began.
+    call_graph: CallGraph,
     large_copies: u64,
 }
 
@@ -102,7 +105,8 @@ impl Manager<'_, '_> {
         if steps.is_empty() {
             return;
         }
-        for layer in layers(self.module) {
+        self.call_graph = CallGraph::new(self.module);
+        for layer in layers(&self.call_graph) {
             for stage in stages(steps) {
                 match stage {
                     [
@@ -135,6 +139,7 @@ impl Manager<'_, '_> {
                     &mut ModuleContext {
                         options,
                         log,
+                        call_graph: &self.call_graph,
                         changed_bodies,
                         large_copies: &mut self.large_copies,
                     },
@@ -161,6 +166,7 @@ impl Manager<'_, '_> {
                     &mut ModuleContext {
                         options,
                         log,
+                        call_graph: &self.call_graph,
                         changed_bodies,
                         large_copies: &mut self.large_copies,
                     },
@@ -209,8 +215,7 @@ impl Manager<'_, '_> {
 
 /// The components of the call graph in layers. A component calls only into the layers before its
 /// own, so those of one layer are independent.
-fn layers(module: &Module) -> Vec<Vec<Vec<FuncId>>> {
-    let graph = CallGraph::new(module);
+fn layers(graph: &CallGraph) -> Vec<Vec<Vec<FuncId>>> {
     let mut layer_of: SecondaryMap<FuncId, Option<usize>> = SecondaryMap::new();
     let mut layers: Vec<Vec<Vec<FuncId>>> = Vec::new();
     for members in graph.bottom_up() {

@@ -4,6 +4,7 @@
 //! in local memory, a pointer that is passed loses its address space, and the calling convention
 //! wastes registers. So `-O3` inlines every call that it can, until a function has grown by a budget;
 //! the lower levels, and `-O3` past the budget, inline what `cost` finds below a threshold.
+//! Only `sharing` keeps a function of the library from being inlined.
 //!
 //! Callees are finished before their callers, so a body that is copied needs no second look, and
 //! recursive calls are left alone. The same threads run the copy as ran the call, so barriers and
@@ -11,12 +12,13 @@
 
 mod cost;
 mod scopes;
+mod sharing;
 pub mod single_calls;
 mod splice;
 
 use crate::{Changed, Knob, Log, ModuleContext, OptLevel, Options};
-use rustc_hash::FxHashMap;
-use smallvec::{SmallVec, smallvec};
+use rustc_hash::{FxHashMap, FxHashSet};
+use scopes::Restrictions;
 use warpcc_analysis::CallGraph;
 use warpcc_ir::{Constant, FuncId, Function, Inlining, Module, Op, Symbol, Symbols, Value};
 
@@ -58,24 +60,24 @@ pub(super) const KNOBS: &[Knob] = &[
     MAX_ITERATIONS,
     LARGE_CALLEE,
     MODULE_BUDGET,
+    sharing::REPEAT_BUDGET,
 ];
 
 /// Nothing is inlined that would make a function larger than this, not even `__forceinline__`.
 const SIZE_LIMIT: usize = 1_000_000;
 
-/// The search for a cycle of calls looks at no more functions than this.
-const LONGEST_CYCLE: usize = 16;
-
 pub fn run(module: &mut Module, members: &[FuncId], context: &mut ModuleContext) -> Changed {
-    inline_in_component(module, members, Some(Policy::new(context.options)), context)
+    let policy = Some(Policy::new(context.options));
+    inline_in_component(module, context.call_graph, members, policy, context)
 }
 
 /// Inlines only what is `__forceinline__`, as `-O0` does. Higher levels leave that to `inline`,
 /// which gets the callees after they have been simplified.
 pub fn run_always(module: &mut Module, context: &mut ModuleContext) -> Changed {
     let mut changed = Changed::Nothing;
-    for members in CallGraph::new(module).bottom_up() {
-        changed |= inline_in_component(module, members, None, context);
+    let graph = CallGraph::new(module);
+    for members in graph.bottom_up() {
+        changed |= inline_in_component(module, &graph, members, None, context);
     }
     changed
 }
@@ -109,6 +111,7 @@ enum Refusal {
     NotACandidate,
     NoInline,
     Recursive,
+    Shared,
     Costly {
         threshold: i64,
     },
@@ -120,6 +123,7 @@ enum Refusal {
 
 fn inline_in_component(
     module: &mut Module,
+    graph: &CallGraph,
     members: &[FuncId],
     policy: Option<Policy>,
     context: &mut ModuleContext,
@@ -130,19 +134,22 @@ fn inline_in_component(
             continue;
         };
         let original_size = func.instruction_count();
+        let mut sites: Vec<Value> = func
+            .all_insts()
+            .filter(|&inst| is_call(&func, inst))
+            .collect();
         let mut inliner = Inliner {
             module,
+            graph,
             members,
             policy,
             original_size,
             options: context.options,
             large_copies: context.large_copies,
-            facts: FxHashMap::default(),
+            shared_calls: sharing::shared_calls(module, &func, &sites, context.options),
+            restrictions: FxHashMap::default(),
         };
-        let mut sites: Vec<Value> = func
-            .all_insts()
-            .filter(|&inst| is_call(&func, inst))
-            .collect();
+        func.reserve(inliner.likely_growth(&func, &sites));
         for _ in 0..context.options.knob(&MAX_ITERATIONS) {
             changed |= inliner.inline_all(&mut func, &mut sites, &mut context.log);
         }
@@ -155,45 +162,32 @@ fn is_call(func: &Function, inst: Value) -> bool {
     matches!(func.op(inst), Op::Call(_) | Op::CallIndirect(_))
 }
 
-/// Whether a function's calls lead back to it. A copy of such a body would bring in calls of the same
-/// cycle, and each run of the inliner would multiply them.
-fn is_recursive(module: &Module, id: FuncId) -> bool {
-    let mut reached: SmallVec<[FuncId; 4]> = smallvec![id];
-    for index in 0..LONGEST_CYCLE {
-        let Some(&next) = reached.get(index) else {
-            break;
-        };
-        let ops = |body| Function::all_insts(body).map(move |inst| body.op(inst));
-        for op in module.body(next).into_iter().flat_map(ops) {
-            match op {
-                Op::Call(callee) if callee == id => return true,
-                Op::Call(callee) if reached.len() < LONGEST_CYCLE && !reached.contains(&callee) => {
-                    reached.push(callee)
-                }
-                _ => {}
-            }
-        }
-    }
-    false
-}
-
 struct Inliner<'module> {
     module: &'module Module,
+    graph: &'module CallGraph,
     members: &'module [FuncId],
     policy: Option<Policy>,
     original_size: usize,
     options: &'module Options,
     large_copies: &'module mut u64,
-    facts: FxHashMap<FuncId, CalleeFacts>,
-}
-
-/// What is worked out once for a callee, however often it is called.
-struct CalleeFacts {
-    is_recursive: bool,
-    scopes: scopes::Restrictions,
+    shared_calls: FxHashSet<Value>,
+    /// Worked out once for a callee, however often it is called.
+    restrictions: FxHashMap<FuncId, Restrictions>,
 }
 
 impl Inliner<'_> {
+    /// How many instructions the calls may bring in. Room for them all spares growing step by step.
+    fn likely_growth(&self, func: &Function, sites: &[Value]) -> usize {
+        let size = |&call: &Value| match func.op(call) {
+            Op::Call(id) if !self.shared_calls.contains(&call) => {
+                self.module.body(id).map(Function::instruction_count)
+            }
+            _ => None,
+        };
+        let budget = self.policy.map_or(0, |policy| policy.growth_budget);
+        (sites.iter().filter_map(size).sum::<usize>()).min(budget.min(SIZE_LIMIT))
+    }
+
     /// Leaves in `sites` the indirect calls, for which the next round may know the callee. The last
     /// call goes first, so that splitting a block moves each instruction only once.
     fn inline_all(&mut self, func: &mut Function, sites: &mut Vec<Value>, log: &mut Log) -> bool {
@@ -209,8 +203,9 @@ impl Inliner<'_> {
                 Ok(callee) => {
                     log.count("calls inlined");
                     log.done(func, call, |_| format!("`{name}` is inlined"));
-                    let copies =
-                        splice::inline_call(func, symbols, call, callee, &self.facts[&id].scopes);
+                    let restrictions = (self.restrictions.entry(id))
+                        .or_insert_with(|| Restrictions::of(callee, symbols));
+                    let copies = splice::inline_call(func, symbols, call, callee, restrictions);
                     sites.extend(
                         copies
                             .into_iter()
@@ -236,7 +231,7 @@ impl<'module> Inliner<'module> {
         id: FuncId,
     ) -> Result<&'module Function, Refusal> {
         let declaration = &self.module.symbols[id];
-        let is_forced = declaration.inlining == Inlining::Always;
+        let is_forced = matches!(declaration.inlining, Inlining::Always | Inlining::Library);
         if declaration.is_kernel || !is_forced && self.policy.is_none() {
             return Err(Refusal::NotACandidate);
         }
@@ -244,15 +239,13 @@ impl<'module> Inliner<'module> {
             return Err(Refusal::Recursive);
         }
         let callee = self.module.body(id).ok_or(Refusal::NotACandidate)?;
-        let facts = self.facts.entry(id).or_insert_with(|| CalleeFacts {
-            is_recursive: is_recursive(self.module, id),
-            scopes: scopes::Restrictions::of(callee, &self.module.symbols),
-        });
         let size = func.instruction_count() + callee.instruction_count();
         match self.policy.filter(|_| !is_forced) {
+            _ if self.shared_calls.contains(&call) => Err(Refusal::Shared),
             _ if size > SIZE_LIMIT => Err(Refusal::CallerTooLarge),
             Some(_) if declaration.inlining == Inlining::Never => Err(Refusal::NoInline),
-            _ if facts.is_recursive => Err(Refusal::Recursive),
+            // A copy would bring in calls of the same cycle, and each run would multiply them.
+            _ if self.graph.is_recursive(id) => Err(Refusal::Recursive),
             Some(Policy {
                 threshold,
                 growth_budget,
@@ -284,6 +277,7 @@ impl std::fmt::Display for Refusal {
             Refusal::NotACandidate => out.write_str("it is not defined here"),
             Refusal::NoInline => out.write_str("it is `__noinline__`"),
             Refusal::Recursive => out.write_str("it is recursive"),
+            Refusal::Shared => out.write_str("it is large, and many calls here share one copy"),
             Refusal::Costly { threshold } => {
                 write!(out, "it costs more than the threshold of {threshold}")
             }
