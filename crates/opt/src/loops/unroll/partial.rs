@@ -275,10 +275,9 @@ impl MainLoop {
         if let Some((exiting, kept)) = plan.kept_test(factor)
             && let Some((_, stays_when)) = the_loop.exit_condition(func, exiting)
         {
-            for (_, copy) in (0..)
-                .zip(earlier.iter().chain([&last]))
-                .filter(|copy| copy.0 != kept)
-            {
+            // From the last, whose edge the exit finds at once among those of all the copies.
+            for index in (0..factor).rev().filter(|&index| index != kept) {
+                let copy = earlier.get(index as usize).unwrap_or(&last);
                 decide_branch(func, copy.copies.block(exiting), stays_when);
             }
         }
