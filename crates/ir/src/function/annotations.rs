@@ -41,18 +41,17 @@ impl Function {
     /// The source variable that a value holds, if any. Names need not be unique.
     #[inline]
     pub fn name(&self, value: Value) -> Option<&Arc<str>> {
-        Some(&self.annotations.names[self.nodes[value].name.expand()?])
+        Some(&self.annotations.names[self.details[value].name.expand()?])
     }
 
     pub fn set_name(&mut self, value: Value, name: impl Into<Arc<str>>) {
-        self.nodes[value].name = self.annotations.names.push(name.into()).into();
+        self.details[value].name = self.annotations.names.push(name.into()).into();
     }
 
     /// Gives an unnamed instruction the name of `source`.
     pub fn inherit_name(&mut self, heir: Value, source: Value) {
-        let (name, heir) = (self.nodes[source].name, &mut self.nodes[heir]);
-        if heir.name.is_none() && heir.op.is_instruction() {
-            heir.name = name;
+        if self.details[heir].name.is_none() && self.op(heir).is_instruction() {
+            self.details[heir].name = self.details[source].name;
         }
     }
 
@@ -77,12 +76,12 @@ impl Function {
 
     #[inline]
     pub fn location(&self, inst: Value) -> Option<Location> {
-        self.nodes[inst].location.expand()
+        self.details[inst].location.expand()
     }
 
     #[inline]
     pub fn set_location(&mut self, inst: Value, location: Option<Location>) {
-        self.nodes[inst].location = location.into();
+        self.details[inst].location = location.into();
     }
 
     pub fn add_location(&mut self, position: SourcePosition) -> Location {

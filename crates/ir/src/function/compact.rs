@@ -48,6 +48,8 @@ impl Function {
     /// Gives back the memory of a function that has been much larger, for the next one to grow in.
     pub fn release_spare_room(&mut self) {
         shrink(&mut self.nodes);
+        shrink(&mut self.details);
+        shrink(&mut self.uses);
         shrink(&mut self.layout.insts);
     }
 
@@ -61,9 +63,13 @@ impl Function {
     pub fn compact(&mut self) {
         let ids = self.new_ids();
         ids.retain(&mut self.nodes);
+        ids.retain(&mut self.details);
+        ids.retain(&mut self.uses);
         for node in self.nodes.values_mut() {
             node.operands.iter_mut().for_each(|value| ids.update(value));
-            (node.uses.iter_mut()).for_each(|usage| ids.update(&mut usage.user));
+        }
+        for usage in self.uses.values_mut().flatten() {
+            ids.update(&mut usage.user);
         }
         let placeless = self.params.iter_mut().chain(self.constants.values_mut());
         placeless.for_each(|value| ids.update(value));
@@ -76,7 +82,7 @@ impl Function {
         let new_id = |(value, node): (Value, &super::Node)| {
             let stays = self.is_placed(value)
                 || !node.op.is_instruction()
-                || !node.uses.is_empty()
+                || self.is_used(value)
                 || !node.operands.is_empty();
             count += usize::from(stays);
             stays.then(|| Value::new(count - 1)).into()

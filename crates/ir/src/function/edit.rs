@@ -1,6 +1,6 @@
 //! Changes to what values mean. Each keeps the use lists right.
 
-use super::{Block, Function, Node, Use, Value, layout::InstLinks};
+use super::{Block, Details, Function, Node, Use, Value, layout::InstLinks};
 use crate::{Flags, Op, Type};
 use smallvec::SmallVec;
 
@@ -12,13 +12,10 @@ impl Function {
             op,
             ty,
             flags: Flags::NONE,
-            location: None.into(),
-            name: None.into(),
             operands: SmallVec::new(),
-            use_slots: SmallVec::new(),
-            blocks: SmallVec::new(),
-            uses: SmallVec::new(),
         });
+        self.details.push(Details::default());
+        self.uses.push(SmallVec::new());
         for &operand in operands {
             self.push_operand(value, operand);
         }
@@ -28,7 +25,7 @@ impl Function {
     /// Makes a terminator that stands in no block yet.
     pub fn create_terminator(&mut self, op: Op, operands: &[Value], targets: &[Block]) -> Value {
         let terminator = self.create(op, Type::Void, operands);
-        self.nodes[terminator].blocks = targets.into();
+        self.details[terminator].blocks = targets.into();
         terminator
     }
 
@@ -74,7 +71,7 @@ impl Function {
         let node = &mut self.nodes[inst];
         (node.op, node.flags) = (op, Flags::NONE);
         if !op.is_terminator() {
-            node.blocks.clear();
+            self.details[inst].blocks.clear();
         }
         for &operand in operands {
             self.push_operand(inst, operand);
@@ -84,8 +81,8 @@ impl Function {
     pub fn set_operand(&mut self, inst: Value, index: usize, operand: Value) {
         self.unlink_use(inst, index);
         let slot = self.link_use(inst, index, operand);
-        let node = &mut self.nodes[inst];
-        (node.operands[index], node.use_slots[index]) = (operand, slot);
+        self.nodes[inst].operands[index] = operand;
+        self.details[inst].use_slots[index] = slot;
     }
 
     pub fn set_use(&mut self, usage: Use, operand: Value) {
@@ -98,11 +95,11 @@ impl Function {
         if old == new {
             return;
         }
-        for usage in std::mem::take(&mut self.nodes[old].uses) {
+        for usage in std::mem::take(&mut self.uses[old]) {
             let index = usage.index as usize;
             let slot = self.link_use(usage.user, index, new);
-            let node = &mut self.nodes[usage.user];
-            (node.operands[index], node.use_slots[index]) = (new, slot);
+            self.nodes[usage.user].operands[index] = new;
+            self.details[usage.user].use_slots[index] = slot;
         }
         self.inherit_name(new, old);
     }
@@ -131,7 +128,7 @@ impl Function {
             self.detach(inst);
         }
         self.clear_operands(inst);
-        self.nodes[inst].blocks.clear();
+        self.details[inst].blocks.clear();
         if self.is_used(inst) {
             let poison = self.poison(self.ty(inst));
             self.replace_uses(inst, poison);
@@ -139,13 +136,13 @@ impl Function {
     }
 
     pub fn add_phi_input(&mut self, phi: Value, predecessor: Block, value: Value) {
-        self.nodes[phi].blocks.push(predecessor);
+        self.details[phi].blocks.push(predecessor);
         self.push_operand(phi, value);
     }
 
     /// Removes and returns the input from `predecessor`. The last input takes its place.
     pub fn remove_phi_input(&mut self, phi: Value, predecessor: Block) -> Option<Value> {
-        let index = self.nodes[phi]
+        let index = self.details[phi]
             .blocks
             .iter()
             .rposition(|&block| block == predecessor)?;
@@ -153,36 +150,33 @@ impl Function {
         let last = self.operands(phi).len() - 1;
         self.set_operand(phi, index, self.operand(phi, last));
         self.pop_operand(phi);
-        self.nodes[phi].blocks.swap_remove(index);
+        self.details[phi].blocks.swap_remove(index);
         Some(removed)
     }
 
     fn push_operand(&mut self, inst: Value, operand: Value) {
         let slot = self.link_use(inst, self.operands(inst).len(), operand);
-        let node = &mut self.nodes[inst];
-        node.operands.push(operand);
-        node.use_slots.push(slot);
+        self.nodes[inst].operands.push(operand);
+        self.details[inst].use_slots.push(slot);
     }
 
     fn pop_operand(&mut self, inst: Value) {
         self.unlink_use(inst, self.operands(inst).len() - 1);
-        let node = &mut self.nodes[inst];
-        node.operands.pop();
-        node.use_slots.pop();
+        self.nodes[inst].operands.pop();
+        self.details[inst].use_slots.pop();
     }
 
     fn clear_operands(&mut self, inst: Value) {
         for index in (0..self.operands(inst).len()).rev() {
             self.unlink_use(inst, index);
         }
-        let node = &mut self.nodes[inst];
-        node.operands.clear();
-        node.use_slots.clear();
+        self.nodes[inst].operands.clear();
+        self.details[inst].use_slots.clear();
     }
 
     /// Adds a use to the list of `operand`, and says where.
     fn link_use(&mut self, user: Value, index: usize, operand: Value) -> u32 {
-        let uses = &mut self.nodes[operand].uses;
+        let uses = &mut self.uses[operand];
         uses.push(Use {
             user,
             index: index as u32,
@@ -192,12 +186,14 @@ impl Function {
 
     /// Takes a use off its list by moving the last use into its slot.
     fn unlink_use(&mut self, user: Value, index: usize) {
-        let node = &self.nodes[user];
-        let (operand, slot) = (node.operands[index], node.use_slots[index]);
-        let uses = &mut self.nodes[operand].uses;
+        let (operand, slot) = (
+            self.operand(user, index),
+            self.details[user].use_slots[index],
+        );
+        let uses = &mut self.uses[operand];
         uses.swap_remove(slot as usize);
         if let Some(&moved) = uses.get(slot as usize) {
-            self.nodes[moved.user].use_slots[moved.index as usize] = slot;
+            self.details[moved.user].use_slots[moved.index as usize] = slot;
         }
     }
 }

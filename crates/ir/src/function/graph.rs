@@ -58,7 +58,7 @@ impl Function {
     /// Makes every edge from `block` to `old` lead to `new`. No phi is changed.
     pub fn retarget(&mut self, block: Block, old: Block, new: Block) {
         let terminator = self.terminator(block);
-        for target in &mut self.nodes[terminator].blocks {
+        for target in &mut self.details[terminator].blocks {
             if *target == old {
                 *target = new;
             }
@@ -79,7 +79,7 @@ impl Function {
     /// Exchanges the two targets of a branch, as when its condition is inverted.
     pub fn swap_branch_targets(&mut self, block: Block) {
         let branch = self.terminator(block);
-        self.nodes[branch].blocks.swap(0, 1);
+        self.details[branch].blocks.swap(0, 1);
         self.layout.blocks[block].successors.reverse();
     }
 
@@ -93,7 +93,7 @@ impl Function {
     /// Makes the phis of `block` take from `new` what they took from `old`.
     pub fn rename_phi_predecessor(&mut self, block: Block, old: Block, new: Block) {
         for phi in self.phis(block).collect::<SmallVec<[Value; 8]>>() {
-            if let Some(entry) = self.nodes[phi]
+            if let Some(entry) = self.details[phi]
                 .blocks
                 .iter_mut()
                 .find(|entry| **entry == old)
@@ -177,7 +177,7 @@ impl Function {
 
     /// Records the edges of a terminator that has just been placed.
     pub(super) fn connect(&mut self, block: Block, terminator: Value) {
-        for &target in &self.nodes[terminator].blocks {
+        for &target in &self.details[terminator].blocks {
             let predecessors = &mut self.layout.blocks[target].predecessors;
             let is_repeat = predecessors.last() == Some(&block);
             if !is_repeat {

@@ -38,19 +38,24 @@ pub struct Use {
     pub index: u32,
 }
 
+/// What every pass reads of a value. The rest is kept apart, so that a walk over a large function
+/// waits for less memory.
 #[derive(Clone, Debug)]
 struct Node {
     op: Op,
     ty: Type,
     flags: Flags,
+    operands: SmallVec<[Value; 4]>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Details {
     location: PackedOption<Location>,
     name: PackedOption<Name>,
-    operands: SmallVec<[Value; 4]>,
     /// For each operand, where this use stands in its list, so that removing one takes constant time.
     use_slots: SmallVec<[u32; 4]>,
     /// A terminator's targets, or the predecessors that a phi's operands come from.
     blocks: SmallVec<[Block; 4]>,
-    uses: SmallVec<[Use; 2]>,
 }
 
 /// The body of a function. Its name and signature are in `Symbols`, under its id.
@@ -59,6 +64,8 @@ pub struct Function {
     id: FuncId,
     params: Vec<Value>,
     nodes: PrimaryMap<Value, Node>,
+    details: PrimaryMap<Value, Details>,
+    uses: PrimaryMap<Value, SmallVec<[Use; 2]>>,
     constants: IndexMap<(Type, Constant), Value, FxBuildHasher>,
     layout: Layout,
     annotations: Annotations,
@@ -73,6 +80,8 @@ impl Function {
             id,
             params: Vec::new(),
             nodes: PrimaryMap::new(),
+            details: PrimaryMap::new(),
+            uses: PrimaryMap::new(),
             constants: IndexMap::default(),
             layout: Layout::default(),
             annotations: Annotations::default(),
@@ -96,6 +105,8 @@ impl Function {
     /// Makes room for this many more values, so that the tables need not grow step by step.
     pub fn reserve(&mut self, values: usize) {
         self.nodes.reserve(values);
+        self.details.reserve(values);
+        self.uses.reserve(values);
         self.layout.insts.reserve(values);
     }
 
@@ -153,7 +164,7 @@ impl Function {
     /// In no particular order, though the same in every run.
     #[inline]
     pub fn uses(&self, value: Value) -> &[Use] {
-        &self.nodes[value].uses
+        &self.uses[value]
     }
 
     /// An instruction appears once for each time that it uses `value`.
@@ -175,7 +186,7 @@ impl Function {
     #[inline]
     pub fn block_of_use(&self, usage: Use) -> Block {
         match self.op(usage.user) {
-            Op::Phi => self.nodes[usage.user].blocks[usage.index as usize],
+            Op::Phi => self.details[usage.user].blocks[usage.index as usize],
             _ => self.parent(usage.user),
         }
     }
@@ -183,16 +194,13 @@ impl Function {
     /// Where a terminator can go, in the order that `Op` gives, with any repeats.
     #[inline]
     pub fn targets(&self, terminator: Value) -> &[Block] {
-        &self.nodes[terminator].blocks
+        &self.details[terminator].blocks
     }
 
     /// The value that a phi takes from each predecessor.
     pub fn phi_inputs(&self, phi: Value) -> impl Iterator<Item = (Block, Value)> + '_ {
-        let node = &self.nodes[phi];
-        node.blocks
-            .iter()
-            .copied()
-            .zip(node.operands.iter().copied())
+        let predecessors = self.details[phi].blocks.iter().copied();
+        predecessors.zip(self.operands(phi).iter().copied())
     }
 
     pub fn phi_input(&self, phi: Value, predecessor: Block) -> Option<Value> {
