@@ -45,6 +45,33 @@ fn room() -> Option<usize> {
     None
 }
 
+/// Something for a new thread to call, which takes it off the caller's processor. Linux may start it
+/// there, and move it only when a short compilation is over.
+#[cfg(target_os = "linux")]
+fn processor_leaver() -> impl FnOnce() + Send {
+    const SIZE: usize = size_of::<libc::cpu_set_t>();
+    // SAFETY: it takes no arguments.
+    let current = || usize::try_from(unsafe { libc::sched_getcpu() }).ok();
+    let busy = current().filter(|&processor| processor < 8 * SIZE);
+    // SAFETY: each call touches only the set that it is given, which has room for `busy`.
+    move || unsafe {
+        let mut allowed: libc::cpu_set_t = std::mem::zeroed();
+        if let Some(busy) = busy.filter(|&busy| current() == Some(busy))
+            && libc::sched_getaffinity(0, SIZE, &mut allowed) == 0
+        {
+            let mut others = allowed;
+            libc::CPU_CLR(busy, &mut others);
+            libc::sched_setaffinity(0, SIZE, &others);
+            libc::sched_setaffinity(0, SIZE, &allowed);
+        }
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn processor_leaver() -> impl FnOnce() + Send {
+    || {}
+}
+
 /// Applies `work` to each item, on at most `threads` threads, which take the items in order.
 pub fn map<Item, Output: Send>(
     items: impl IntoIterator<Item = Item, IntoIter: Send>,
@@ -63,7 +90,12 @@ pub fn map<Item, Output: Send>(
     let mut outputs = thread::scope(|scope| {
         let start = |_| {
             let builder = thread::Builder::new().stack_size(STACK_BYTES);
-            builder.spawn_scoped(scope, take_turns).ok()
+            let leave = processor_leaver();
+            let run = move || {
+                leave();
+                take_turns()
+            };
+            builder.spawn_scoped(scope, run).ok()
         };
         let others: Vec<_> = (1..threads).map_while(start).collect();
         let mut outputs = take_turns();
