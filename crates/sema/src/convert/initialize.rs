@@ -394,7 +394,10 @@ impl Sema<'_> {
                 }
             }
             Some(_) => ExprKind::Load(call.arguments.swap_remove(0)),
-            None => ExprKind::Construct { call, zero_first },
+            None => ExprKind::Construct {
+                call: Box::new(call),
+                zero_first,
+            },
         };
         Ok(self.fold_if_immediate(Expr::prvalue(kind, self.program[class].ty, span)))
     }

@@ -126,15 +126,11 @@ impl Sema<'_> {
                 elements,
                 filler: Some(filler),
             } => elements.is_empty() && self.does_nothing(filler),
-            ExprKind::Construct {
-                call:
-                    Call {
-                        callee: Callee::Direct(constructor),
-                        arguments,
-                        ..
-                    },
-                ..
-            } => {
+            ExprKind::Construct { call, .. } => {
+                let (Callee::Direct(constructor), arguments) = (&call.callee, &call.arguments)
+                else {
+                    return false;
+                };
                 let is_polymorphic = self
                     .types()
                     .class(initializer.ty)

@@ -383,7 +383,12 @@ impl Sema<'_> {
         if category == Category::Prvalue && !ty.is_void() && !self.cx.is_unevaluated {
             self.require_complete(ty, span)?;
         }
-        Ok(self.fold_if_immediate(Expr::new(ExprKind::Call(call), ty, category, span)))
+        Ok(self.fold_if_immediate(Expr::new(
+            ExprKind::Call(Box::new(call)),
+            ty,
+            category,
+            span,
+        )))
     }
 
     /// `expr` as its value, if it calls a `consteval` function or constructor.

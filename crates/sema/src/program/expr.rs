@@ -166,14 +166,14 @@ pub enum ExprKind {
 
     // Calls. An argument is a glvalue for a reference parameter and a prvalue for any other.
     // The caller destroys by-value arguments: see `Call::argument_destructors`.
-    Call(Call),
+    Call(Box<Call>),
     Builtin(Builtin, Vec<Expr>),
 
     // Initialisers of classes and arrays.
     /// Calls a constructor on the object being initialised, after zeroing it if `zero_first`.
     /// The callee is `Callee::Direct` and `this` is absent.
     Construct {
-        call: Call,
+        call: Box<Call>,
         zero_first: bool,
     },
     /// Initialises the listed parts in order: every base and named field of a struct or closure,
@@ -218,6 +218,8 @@ pub enum ExprKind {
         result: Option<Expr>,
     },
 }
+
+const _: () = assert!(size_of::<ExprKind>() <= 80);
 
 #[derive(Debug)]
 pub struct Call {
