@@ -13,12 +13,9 @@ use std::ptr::{with_exposed_provenance, with_exposed_provenance_mut};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// Only the pages that are touched cost memory.
+/// Only the pages that are touched cost memory. Huge pages would take fewer faults, but a virtual
+/// machine may need milliseconds to find each.
 const CHUNK_BYTES: usize = 64 << 20;
-/// Past this much, a chunk asks for huge pages. They take fewer faults, but a virtual machine may
-/// need milliseconds to find one.
-#[cfg(target_os = "linux")]
-const ORDINARY_PAGE_BYTES: usize = 8 << 20;
 /// Every block's size and address is a multiple of this.
 const GRAIN: usize = 16;
 /// Sizes go up by `GRAIN` to here, and from here by a quarter.
@@ -190,13 +187,6 @@ impl Heap {
 
 fn map_chunk() -> Option<Span> {
     let map = memmap2::MmapMut::map_anon(CHUNK_BYTES).ok()?;
-    // It is only advice: ordinary pages do as well.
-    #[cfg(target_os = "linux")]
-    let _ = map.advise_range(
-        memmap2::Advice::HugePage,
-        ORDINARY_PAGE_BYTES,
-        CHUNK_BYTES - ORDINARY_PAGE_BYTES,
-    );
     Some(Span {
         start: ManuallyDrop::new(map).as_mut_ptr().expose_provenance(),
         size: CHUNK_BYTES,
