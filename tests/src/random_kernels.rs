@@ -14,7 +14,7 @@ const KERNELS_IN_A_TEST: u64 = 20;
 const SIZE: usize = 8;
 
 pub fn trials() -> Vec<Trial> {
-    let mut trials = trials![agree_with_nvcc needs Nvcc, a_planted_bug_is_found_shrunk_and_blamed];
+    let mut trials = trials![agree_with_nvcc needs Nvcc, a_planted_bug_is_found_shrunk_and_blamed, no_increment_moves_a_pointer_out_of_its_buffer];
     trials.extend(
         (0..KERNELS)
             .step_by(KERNELS_IN_A_TEST as usize)
@@ -50,6 +50,11 @@ fn agree_with_nvcc(nvcc: &Tool) {
         },
         KERNELS..KERNELS + KERNELS_IN_A_TEST,
     );
+}
+
+fn no_increment_moves_a_pointer_out_of_its_buffer() {
+    let text: String = kernels(0..1000).iter().map(ToString::to_string).collect();
+    assert!(text.contains("(*q)++") && !text.contains("*q++"));
 }
 
 /// Forgets that an arithmetic shift keeps the sign.
