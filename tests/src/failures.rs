@@ -2,12 +2,14 @@
 
 use crate::support::{Folder, SCALE, assert_holds, trials};
 use libtest_mimic::Trial;
+use warpcc_toolkit::Tool;
 
 pub fn trials() -> Vec<Trial> {
     trials![
         bad_requests_are_named,
         a_failure_leaves_the_old_output,
         no_output_replaces_an_input,
+        no_report_replaces_an_input needs Ptxas,
         a_missing_ptxas_comes_with_advice
     ]
 }
@@ -67,12 +69,23 @@ fn no_output_replaces_an_input() {
         ("z.cu", "#include \"z.ii\""),
         ("z.ii", SCALE),
         ("flags.txt", "-w"),
+        ("k.input.ll", "-w"),
+        ("other.cu", "#include \"k.d\""),
+        ("k.d", SCALE),
     ]);
+    folder.warpcc("run k.cu --save x=x.npy").succeeds();
     for line in [
         "k.cu -o ./k.cu",
         "k.cu -o k.h",
         "k.cu -MD -MF k.h",
         "k.cu --options-file flags.txt -o flags.txt",
+        "run k.cu -optf flags.txt --save x=flags.txt",
+        "opt f.ll -optf flags.txt -o flags.txt",
+        "explain --no-peers k.cu -optf flags.txt -o flags.txt",
+        "--keep k.cu -optf k.input.ll",
+        "k.cu -MD -MF flags.txt -optf flags.txt",
+        "-MD k.cu other.cu",
+        "run k.cu --expect x=x.npy --save x=x.npy",
         "--emit=llvm f.ll",
         "run k.cu --save x=k.h",
         "--keep z.cu",
@@ -82,6 +95,28 @@ fn no_output_replaces_an_input() {
         folder.warpcc(line).fails_with("would overwrite the input");
     }
     assert_eq!([folder.read("k.h"), folder.read("f.ll")], [SCALE, ir]);
+    assert_eq!(
+        ["flags.txt", "k.input.ll", "k.d"].map(|name| folder.read(name)),
+        ["-w", "-w", SCALE]
+    );
+}
+
+fn no_report_replaces_an_input(_: &Tool) {
+    let folder = Folder::with(&[
+        ("k.cu", "#include \"k.h\""),
+        ("k.h", SCALE),
+        ("flags.txt", "-w"),
+    ]);
+    for line in [
+        "compare k.cu --svg k.h",
+        "compare k.cu -optf flags.txt --save-baseline flags.txt",
+    ] {
+        folder.warpcc(line).fails_with("would overwrite the input");
+    }
+    assert_eq!(
+        [folder.read("k.h"), folder.read("flags.txt")],
+        [SCALE, "-w"]
+    );
 }
 
 fn a_missing_ptxas_comes_with_advice() {

@@ -5,7 +5,7 @@ use libtest_mimic::Trial;
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::ExitStatusExt;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 pub fn trials() -> Vec<Trial> {
     trials![
@@ -17,6 +17,9 @@ pub fn trials() -> Vec<Trial> {
         an_ignored_signal_stays_ignored,
         a_closed_pipe_hides_no_fault,
         a_pipe_is_read_once,
+        a_named_pipe_is_opened_once,
+        standard_input_is_not_replaced,
+        no_child_of_ptxas_outlives_us,
         standard_output_is_not_replaced,
         threads_fit_the_address_space
     ]
@@ -62,6 +65,22 @@ fn a_pipe_is_read_once() {
         let ran = in_shell(&folder, &format!("cat k.cu | warpcc {line}"));
         assert_holds(&ran.succeeds(), "1003");
     }
+}
+
+fn a_named_pipe_is_opened_once() {
+    let folder = Folder::with(&[("text", SCALE), ("k.ptx", "old")]);
+    in_shell(
+        &folder,
+        "mkfifo k.cu; cat text > k.cu & timeout 60 warpcc k.cu",
+    )
+    .succeeds();
+    assert_holds(&folder.read("k.ptx"), "1003");
+}
+
+fn standard_input_is_not_replaced() {
+    let folder = Folder::with(&[("k.cu", SCALE)]);
+    in_shell(&folder, "warpcc - -o k.cu < k.cu").fails_with("would overwrite the input");
+    assert_eq!(folder.read("k.cu"), SCALE);
 }
 
 fn standard_output_is_not_replaced() {
@@ -168,6 +187,28 @@ fn a_signal_leaves_nothing() {
             (folder.read("k.cubin"), folder.list("tmp")),
             ("old".to_owned(), Vec::new())
         );
+    }
+}
+
+fn no_child_of_ptxas_outlives_us() {
+    for (ending, seconds) in [
+        ("wait", "1"),
+        ("exit 1", "600"),
+        ("kill -INT $PPID; wait", "600"),
+        ("kill -TERM $PPID; wait", "600"),
+        ("kill -KILL $PPID; wait", "600"),
+    ] {
+        let script = format!("exec > pipe; (sleep 60; echo survived) & {ending}");
+        let (folder, mut command) = with_ptxas(&script, "--default-signal");
+        in_shell(&folder, "mkfifo pipe").succeeds();
+        let mut warpcc = command
+            .env("WARPCC_TOOL_TIMEOUT", seconds)
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        // The pipe ends when the last process that holds it does.
+        assert_eq!(folder.read("pipe"), "", "{ending}");
+        assert!(!warpcc.wait().unwrap().success());
     }
 }
 

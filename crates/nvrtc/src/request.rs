@@ -29,7 +29,6 @@ const IGNORED_WITH_VALUE: &[&str] = &[
     "brief-diag",
     "create-pch",
     "device-stack-protector",
-    "dopt",
     "fdevice-time-trace",
     "opt-info",
     "optimization-info",

@@ -3,15 +3,16 @@
 //! This is no pool. A compilation lasts milliseconds and most start no thread at all, so threads
 //! start when there is work for them, the caller works too, and one that cannot start is done without.
 
+mod stack;
+
+pub use stack::{STACK_BYTES, on_large_stack};
+
 use std::num::NonZeroUsize;
 use std::panic::resume_unwind;
 use std::sync::{LazyLock, Mutex};
 use std::thread;
 
-/// Enough for the deepest nesting that the limits allow. Only the pages that are touched cost memory.
-const STACK_BYTES: usize = 256 << 20;
-
-/// What a thread may reserve for its stacks and heaps, with room left for the work itself.
+/// What a thread may reserve for its stack and its heap, with room left for the work itself.
 #[cfg(unix)]
 const ADDRESS_SPACE_PER_THREAD: libc::rlim_t = 1 << 30;
 
@@ -89,13 +90,12 @@ pub fn map<Item, Output: Send>(
     };
     let mut outputs = thread::scope(|scope| {
         let start = |_| {
-            let builder = thread::Builder::new().stack_size(STACK_BYTES);
             let leave = processor_leaver();
             let run = move || {
                 leave();
                 take_turns()
             };
-            builder.spawn_scoped(scope, run).ok()
+            stack::spawn(scope, run).ok()
         };
         let others: Vec<_> = (1..threads).map_while(start).collect();
         let mut outputs = take_turns();

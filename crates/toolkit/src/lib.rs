@@ -5,6 +5,8 @@
 mod find;
 #[cfg(feature = "gpu")]
 mod gpu;
+#[cfg(unix)]
+mod process_group;
 mod ptxas;
 mod sass;
 mod tool;

@@ -1,4 +1,4 @@
-//! Runs an outside program with a time limit, in a way that leaves no file behind.
+//! Runs an outside program with a time limit, in a way that leaves no file or process behind.
 
 use crate::Program;
 use std::ffi::OsStr;
@@ -140,6 +140,8 @@ impl Tool {
     /// pipe, a file cannot fill up while we wait.
     fn run_in(&self, mut command: Command, scratch: &Path) -> Result<Finished, ToolError> {
         let logs = ["stdout", "stderr"].map(|name| scratch.join(name));
+        #[cfg(unix)]
+        let _group = crate::process_group::ProcessGroup::around(&mut command);
         let started = Instant::now();
         let mut spawn = || {
             command.env("TMPDIR", scratch).stdin(Stdio::null());

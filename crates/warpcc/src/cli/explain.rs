@@ -53,8 +53,9 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<()> {
         .output_file
         .clone()
         .unwrap_or_else(|| outputs::named_after(&arguments.file, None, "html"));
-    unit.dependencies.push(source.path);
-    outputs::write(&output, page.to_html().as_bytes(), &unit.dependencies)
+    unit.dependencies.push(arguments.file.clone());
+    let inputs = outputs::Inputs::new(&arguments.flags, unit.dependencies);
+    outputs::write(&output, page.to_html().as_bytes(), &inputs)
 }
 
 fn record(source: &Source, options: &Options) -> Result<(Page, Unit), CompileError> {

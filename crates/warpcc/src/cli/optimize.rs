@@ -35,10 +35,8 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<()> {
     })?;
     console.show(&unit.diagnostics);
     console::say(&unit.pass_log);
-    unit.dependencies.push(source.path);
-    outputs::write(
-        &arguments.output_file,
-        unit.llvm_text().as_bytes(),
-        &unit.dependencies,
-    )
+    let text = unit.llvm_text();
+    unit.dependencies.push(arguments.file.clone());
+    let inputs = outputs::Inputs::new(&arguments.flags, unit.dependencies);
+    outputs::write(&arguments.output_file, text.as_bytes(), &inputs)
 }

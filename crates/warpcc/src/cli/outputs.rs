@@ -2,8 +2,10 @@
 
 use crate::{console, interrupt};
 use anyhow::{Context, bail};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use warpcc::Source;
+use std::sync::OnceLock;
+use warpcc::{Source, flags::Flags};
 
 /// The name that stands for standard input or standard output.
 pub const STANDARD_STREAM: &str = "-";
@@ -33,11 +35,69 @@ pub fn named_after(input: &Path, folder: Option<&Path>, extension: &str) -> Path
     folder.unwrap_or(Path::new("")).join(name)
 }
 
+/// The files that a command has read, which none of its outputs may replace.
+#[derive(Default)]
+pub struct Inputs {
+    paths: Vec<PathBuf>,
+    /// Indices into `paths`. The system is asked only once an output turns out to exist.
+    by_identity: OnceLock<HashMap<Identity, usize>>,
+}
+
+impl Inputs {
+    /// `paths`, and the options files behind `flags`.
+    pub fn new(flags: &Flags, paths: impl IntoIterator<Item = PathBuf>) -> Inputs {
+        let options_files = flags.options_read_from.iter().cloned();
+        Inputs {
+            paths: paths.into_iter().chain(options_files).collect(),
+            by_identity: OnceLock::new(),
+        }
+    }
+
+    fn name_of(&self, file: &Identity) -> Option<&Path> {
+        let identify = |(index, path): (usize, &PathBuf)| {
+            let is_stream = path == Path::new(STANDARD_STREAM);
+            let path = if is_stream {
+                Path::new("/dev/stdin")
+            } else {
+                path
+            };
+            Some((identity(path)?, index))
+        };
+        let all = || {
+            self.paths
+                .iter()
+                .enumerate()
+                .rev()
+                .filter_map(identify)
+                .collect()
+        };
+        Some(&self.paths[*self.by_identity.get_or_init(all).get(file)?])
+    }
+}
+
+/// What all the names of one file have in common.
+#[cfg(unix)]
+type Identity = (u64, u64);
+#[cfg(not(unix))]
+type Identity = PathBuf;
+
+/// `None` unless it is a regular file. Nothing is opened, since that would disturb a named pipe.
+#[cfg(unix)]
+fn identity(path: &Path) -> Option<Identity> {
+    use std::os::unix::fs::MetadataExt;
+    let metadata = path.metadata().ok().filter(|it| it.is_file())?;
+    Some((metadata.dev(), metadata.ino()))
+}
+
+#[cfg(not(unix))]
+fn identity(path: &Path) -> Option<Identity> {
+    path.canonicalize().ok().filter(|path| path.is_file())
+}
+
 /// Refuses an output that is one of `inputs`, by whatever name.
-pub fn protect(output: &Path, inputs: &[PathBuf]) -> anyhow::Result<()> {
-    let is_output = |input: &&PathBuf| same_file::is_same_file(input, output).unwrap_or(false);
-    if output.is_file()
-        && let Some(input) = inputs.iter().find(is_output)
+pub fn protect(output: &Path, inputs: &Inputs) -> anyhow::Result<()> {
+    if !is_standard_output(output)
+        && let Some(input) = identity(output).and_then(|file| inputs.name_of(&file))
     {
         bail!(
             "the output {} would overwrite the input {}",
@@ -49,7 +109,7 @@ pub fn protect(output: &Path, inputs: &[PathBuf]) -> anyhow::Result<()> {
 }
 
 /// Writes a whole file or none of it; `-` is standard output.
-pub fn write(output: &Path, contents: &[u8], inputs: &[PathBuf]) -> anyhow::Result<()> {
+pub fn write(output: &Path, contents: &[u8], inputs: &Inputs) -> anyhow::Result<()> {
     if is_standard_output(output) {
         return console::print(contents);
     }

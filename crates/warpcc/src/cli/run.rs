@@ -301,8 +301,10 @@ impl Arguments {
                 )));
             }
         }
+        let references = self.expect.iter().map(|(_, file)| file);
+        let inputs = outputs::Inputs::new(&self.flags, inputs.iter().chain(references).cloned());
         for (name, file) in &self.save {
-            outputs::write(file, &session.read(name)?.to_npy()?, inputs)?;
+            outputs::write(file, &session.read(name)?.to_npy()?, &inputs)?;
         }
         Ok(results)
     }

@@ -1,6 +1,7 @@
 //! Standing in for nvcc: answering under its name, and a folder that build tools take for a toolkit.
 
-use crate::{console, outputs};
+use crate::console;
+use crate::outputs::{self, Inputs};
 use anyhow::{Context, bail};
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
 use std::fs;
@@ -60,9 +61,13 @@ pub fn lay_out(arguments: &Arguments) -> anyhow::Result<()> {
     outputs::write(
         &root.join(MARKER),
         b"`warpcc stand-in` made this folder, and may write to it again.\n",
-        &[],
+        &Inputs::default(),
     )?;
-    outputs::write(&root.join("include").join("cuda.h"), header.as_bytes(), &[])?;
+    outputs::write(
+        &root.join("include").join("cuda.h"),
+        header.as_bytes(),
+        &Inputs::default(),
+    )?;
     let program = std::env::current_exe()?;
     install(
         &program,
@@ -102,7 +107,7 @@ fn nvrtc_names() -> Vec<PathBuf> {
 /// A copy, not a link, so that the folder can be moved to another machine.
 fn install(from: &Path, to: &Path) -> anyhow::Result<()> {
     let contents = fs::read(from).with_context(|| format!("cannot read {}", from.display()))?;
-    outputs::write(to, &contents, &[])?;
+    outputs::write(to, &contents, &Inputs::default())?;
     Ok(fs::set_permissions(to, fs::metadata(from)?.permissions())?)
 }
 

@@ -2,7 +2,7 @@
 
 use super::peers;
 use anyhow::Context;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use warpcc::{Arch, Kernel, Options, demangle};
 use warpcc_report::{Compiler, Figures, Row};
@@ -27,14 +27,16 @@ pub struct Measurer {
 pub struct Measured {
     pub rows: Vec<Row>,
     pub failures: Vec<anyhow::Error>,
+    pub headers: Vec<PathBuf>,
 }
 
 /// One compiler's PTX.
 struct Output {
     ptx: String,
     elapsed: Duration,
-    /// Known only for our own.
+    /// This and the next are known only for our own.
     kernels: Vec<Kernel>,
+    headers: Vec<PathBuf>,
 }
 
 impl Measurer {
@@ -52,6 +54,7 @@ impl Measurer {
             };
             texts.extend(output.as_ref().map(|output| (compiler, output.ptx.clone())));
             let outcome = output.and_then(|output| {
+                measured.headers.extend_from_slice(&output.headers);
                 self.add_column(&mut measured.rows, compiler, file, &options, &output)
             });
             measured.failures.extend(
@@ -90,6 +93,7 @@ impl Measurer {
                     ptx: compiled.ptx,
                     elapsed: started.elapsed(),
                     kernels: compiled.kernels,
+                    headers: compiled.dependencies,
                 }));
             }
             Compiler::Nvcc => (self.nvcc.as_ref()?, peers::nvcc_arguments(file, options)),
@@ -103,6 +107,7 @@ impl Measurer {
             ptx: String::from_utf8_lossy(&bytes).into_owned(),
             elapsed: finished.elapsed,
             kernels: Vec::new(),
+            headers: Vec::new(),
         }))
     }
 

@@ -56,7 +56,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<()> {
-    let files = find_sources(&arguments.paths)?;
+    let mut files = find_sources(&arguments.paths)?;
     let baseline = arguments
         .baseline
         .as_deref()
@@ -67,6 +67,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<()> {
     let mut has_failed = false;
     for measured in measure_all(&measurer, &files, &arguments.flags.architectures())? {
         report.rows.extend(measured.rows);
+        files.extend(measured.headers);
         has_failed |= !measured.failures.is_empty();
         for failure in &measured.failures {
             console.fail(failure);
@@ -79,7 +80,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<()> {
         has_failed |= !grown.is_empty();
         console.show(&grown.into_iter().map(Diagnostic::error).collect::<Vec<_>>());
     }
-    write_files(arguments, &report, &files, has_failed)?;
+    write_files(arguments, &report, files, has_failed)?;
     console::print(render(arguments, &report))?;
     Reported::unless(!has_failed)
 }
@@ -196,19 +197,23 @@ fn render(arguments: &Arguments, report: &Report) -> String {
 fn write_files(
     arguments: &Arguments,
     report: &Report,
-    inputs: &[PathBuf],
+    sources: Vec<PathBuf>,
     has_failed: bool,
 ) -> anyhow::Result<()> {
     if let Some(path) = &arguments.svg {
-        outputs::write(path, report.svg().as_bytes(), inputs)?;
+        let read = sources.iter().chain(&arguments.baseline).cloned();
+        let inputs = outputs::Inputs::new(&arguments.flags, read);
+        outputs::write(path, report.svg().as_bytes(), &inputs)?;
     }
+    // A baseline may replace the one that it has just been checked against.
+    let inputs = outputs::Inputs::new(&arguments.flags, sources);
     match &arguments.save_baseline {
         // It would lack the kernels that failed, and so stop guarding them.
         Some(path) if has_failed => console::say(format!(
             "note: {} is not written, since this run has failures\n",
             path.display()
         )),
-        Some(path) => outputs::write(path, Baseline::of(report).to_text().as_bytes(), inputs)?,
+        Some(path) => outputs::write(path, Baseline::of(report).to_text().as_bytes(), &inputs)?,
         None => {}
     }
     Ok(())

@@ -4,7 +4,7 @@ use super::arguments::{Arguments, Emit};
 use super::phase::Phase;
 use super::tune::Tuner;
 use crate::console::{self, Console};
-use crate::outputs::{self, named_after};
+use crate::outputs::{self, Inputs, named_after};
 use crate::{dependencies, interrupt};
 use anyhow::{Context, ensure};
 use std::path::{Path, PathBuf};
@@ -17,6 +17,8 @@ pub struct Job<'run> {
     options: &'run Options,
     ptxas: Option<&'run Tool>,
     input: &'run Path,
+    /// What the command line names, which no kept stage may replace.
+    named: &'run Inputs,
     outcome: Outcome,
 }
 
@@ -26,22 +28,22 @@ pub struct Outcome {
     diagnostics: Vec<Diagnostic>,
     log: String,
     files: Vec<(PathBuf, Vec<u8>)>,
-    /// Every file that was read, which no output may replace.
-    inputs: Vec<PathBuf>,
+    /// Those that were read, as far as they are known.
+    pub headers: Vec<PathBuf>,
     failure: Option<anyhow::Error>,
 }
 
 impl Outcome {
-    pub fn deliver(self, console: &Console) -> anyhow::Result<()> {
+    pub fn deliver(self, console: &Console, inputs: &Inputs) -> anyhow::Result<()> {
         console.show(&self.diagnostics);
         console::say(&self.log);
         self.failure.map_or(Ok(()), Err)?;
         self.files
             .iter()
-            .try_for_each(|file| outputs::protect(&file.0, &self.inputs))?;
+            .try_for_each(|file| outputs::protect(&file.0, inputs))?;
         self.files
             .iter()
-            .try_for_each(|(path, contents)| outputs::write(path, contents, &[]))
+            .try_for_each(|(path, contents)| outputs::write(path, contents, &Inputs::default()))
     }
 }
 
@@ -51,12 +53,14 @@ impl<'run> Job<'run> {
         options: &'run Options,
         ptxas: Option<&'run Tool>,
         input: &'run Path,
+        named: &'run Inputs,
     ) -> Self {
         Job {
             arguments,
             options,
             ptxas,
             input,
+            named,
             outcome: Outcome::default(),
         }
     }
@@ -188,10 +192,9 @@ impl<'run> Job<'run> {
         if !self.arguments.keeps_stages() {
             return Ok(());
         }
-        self.outcome.inputs.clone_from(&self.arguments.files);
         if source.language == Language::Cuda {
             let (unit, text) = Unit::list(source, self.options, Listing::Preprocessed)?;
-            self.outcome.inputs.extend(unit.dependencies);
+            self.outcome.headers = unit.dependencies;
             self.keep("ii", || text)?;
         }
         Ok(())
@@ -203,7 +206,9 @@ impl<'run> Job<'run> {
             return Ok(());
         }
         let path = named_after(self.input, self.arguments.keep_dir.as_deref(), extension);
-        outputs::write(&path, text().as_bytes(), &self.outcome.inputs)
+        let headers = Inputs::new(&self.arguments.flags, self.outcome.headers.clone());
+        outputs::protect(&path, self.named)
+            .and_then(|()| outputs::write(&path, text().as_bytes(), &headers))
             .context("cannot keep a stage")
     }
 
@@ -229,10 +234,7 @@ impl<'run> Job<'run> {
             self.outcome.files.push(file);
         }
         self.outcome.files.push((output, contents));
-        self.outcome.inputs = unit.dependencies;
-        self.outcome.inputs.push(self.input.to_owned());
-        let options_files = &self.arguments.flags.options_read_from;
-        self.outcome.inputs.extend_from_slice(options_files);
+        self.outcome.headers = unit.dependencies;
         Ok(())
     }
 

@@ -8,7 +8,8 @@ mod tune;
 pub use arguments::Arguments;
 
 use crate::console::{self, Console, Reported};
-use crate::{interrupt, outputs, stand_in};
+use crate::outputs::{self, Inputs};
+use crate::{interrupt, stand_in};
 use anyhow::{bail, ensure};
 use arguments::Emit;
 use job::Job;
@@ -35,10 +36,12 @@ pub fn run(mut arguments: Arguments, console: &mut Console) -> anyhow::Result<()
         arguments.flags.optimize = None;
     }
     check_request(&arguments)?;
-    compile_all(&arguments, console)
+    let named = Inputs::new(&arguments.flags, arguments.files.clone());
+    check_outputs(&arguments, &named)?;
+    compile_all(&arguments, &named, console)
 }
 
-fn compile_all(arguments: &Arguments, console: &Console) -> anyhow::Result<()> {
+fn compile_all(arguments: &Arguments, named: &Inputs, console: &Console) -> anyhow::Result<()> {
     let mut phases = Phase::all_of(arguments).iter();
     let needs_ptxas = !arguments.dryrun && phases.any(|phase| phase.needs_ptxas(arguments));
     let ptxas = needs_ptxas
@@ -50,11 +53,16 @@ fn compile_all(arguments: &Arguments, console: &Console) -> anyhow::Result<()> {
         options.threads = Some(NonZeroUsize::MIN);
     }
     let outcomes = warpcc_threads::map(&arguments.files, threads, |input| {
-        Job::new(arguments, &options, ptxas.as_ref(), input).run()
+        Job::new(arguments, &options, ptxas.as_ref(), input, named).run()
     });
+    let headers = outcomes.iter().flat_map(|outcome| &outcome.headers);
+    let inputs = Inputs::new(
+        &arguments.flags,
+        arguments.files.iter().chain(headers).cloned(),
+    );
     let mut has_succeeded = true;
     for outcome in outcomes {
-        if let Err(error) = outcome.deliver(console) {
+        if let Err(error) = outcome.deliver(console, &inputs) {
             console.fail(&error);
             has_succeeded = false;
         }
@@ -90,7 +98,7 @@ fn check_request(arguments: &Arguments) -> anyhow::Result<()> {
     if matches!(arguments.product(), Emit::Ptx | Emit::Cubin) {
         check_target(&arguments.flags)?;
     }
-    check_outputs(arguments)
+    Ok(())
 }
 
 fn check_target(flags: &Flags) -> anyhow::Result<()> {
@@ -112,7 +120,7 @@ fn check_target(flags: &Flags) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn check_outputs(arguments: &Arguments) -> anyhow::Result<()> {
+fn check_outputs(arguments: &Arguments, named: &Inputs) -> anyhow::Result<()> {
     let files = &arguments.files;
     ensure!(
         files.len() == 1 || arguments.output_file.is_none(),
@@ -130,7 +138,7 @@ fn check_outputs(arguments: &Arguments) -> anyhow::Result<()> {
         .map(|file| arguments.output_for(file))
         .filter(|output| !outputs::is_standard_output(output))
     {
-        outputs::protect(&output, files)?;
+        outputs::protect(&output, named)?;
         ensure!(
             taken.insert(output.clone()),
             "two inputs would both be written to {}",
