@@ -1,6 +1,5 @@
 //! Lines that start with `#`: definitions, conditionals, `#line` and `#error`.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use warpcc_source::{Diagnostic, Keyword, Span, Symbol, sym};
@@ -9,7 +8,6 @@ use crate::literal::parse_string;
 use crate::macros::{Definition, Macro, SpecialMacro};
 use crate::preprocessor::Preprocessor;
 use crate::print::spell;
-use crate::token::flag;
 use crate::{Token, TokenKind};
 
 const IF: Symbol = Keyword::If.symbol();
@@ -30,37 +28,30 @@ impl Preprocessor<'_> {
         let Some(file) = self.open_files.last_mut() else {
             return;
         };
-        let (tokens, start) = (Rc::clone(&file.tokens), file.position);
-        let length = tokens[start + 1..]
-            .iter()
-            .take_while(|token| !token.has(flag::STARTS_LINE))
-            .count();
-        file.position = start + 1 + length;
-        let [name, ref rest @ ..] = tokens[start + 1..file.position] else {
+        let opens_file = file.tokens_read() == 0;
+        let line = file.take_directive();
+        let [_, name, ref rest @ ..] = line[..] else {
             return;
         };
         match name.symbol {
             sym::DEFINE => self.define(name, rest),
             sym::UNDEF => self.undefine(name, rest),
             sym::INCLUDE | sym::INCLUDE_NEXT | sym::IMPORT => self.include(name, rest),
-            IF | sym::IFDEF | sym::IFNDEF => self.open_conditional(name, rest, start == 0),
+            IF | sym::IFDEF | sym::IFNDEF => self.open_conditional(name, rest, opens_file),
             sym::ELIF | sym::ELIFDEF | sym::ELIFNDEF | ELSE => self.next_branch(name, rest),
             sym::ENDIF => self.close_conditional(name),
             sym::PRAGMA => self.run_pragma(name, rest),
             sym::LINE => self.renumber_lines(name, rest),
             sym::ERROR | sym::WARNING => {
-                let directive = &tokens[start..=start + length];
                 let create = if name.symbol == sym::ERROR {
                     Diagnostic::error
                 } else {
                     Diagnostic::warning
                 };
-                self.report(create(name.span, spell(&self.session.names, directive)));
+                self.report(create(name.span, spell(&self.session.names, &line)));
             }
             sym::IDENT => {}
-            _ if name.kind == TokenKind::Number => {
-                self.renumber_lines(name, &tokens[start + 1..=start + length])
-            }
+            _ if name.kind == TokenKind::Number => self.renumber_lines(name, &line[1..]),
             _ => {
                 let spelling = name.spelling(&self.session.names);
                 self.error(
@@ -149,8 +140,8 @@ impl Preprocessor<'_> {
         if let Some(Conditional {
             guard: Some(guard), ..
         }) = self.take_conditional(directive)
-            && let Some(file) = self.open_files.last()
-            && file.tokens[file.position].kind == TokenKind::EndOfFile
+            && let Some(file) = self.open_files.last_mut()
+            && file.ahead(self.session)[0].kind == TokenKind::EndOfFile
         {
             self.included.set_guard(file.id, guard);
         }
@@ -182,27 +173,14 @@ impl Preprocessor<'_> {
             return;
         };
         let mut depth = 0_usize;
-        let mut ends_branch = |pair: &[Token]| {
-            if pair[0].kind != TokenKind::Hash
-                || !pair[0].has(flag::STARTS_LINE)
-                || pair[1].has(flag::STARTS_LINE)
-            {
-                return false;
-            }
-            match pair[1].symbol {
-                sym::ELIF | sym::ELIFDEF | sym::ELIFNDEF | ELSE | sym::ENDIF if depth == 0 => {
-                    return true;
-                }
+        while let Some(directive) = file.skip_to_directive(self.session) {
+            match directive.first().map_or(Symbol::EMPTY, |name| name.symbol) {
+                sym::ELIF | sym::ELIFDEF | sym::ELIFNDEF | ELSE | sym::ENDIF if depth == 0 => break,
                 IF | sym::IFDEF | sym::IFNDEF => depth += 1,
                 sym::ENDIF => depth -= 1,
                 _ => {}
             }
-            false
-        };
-        let skipped = file.tokens[file.position..]
-            .windows(2)
-            .position(&mut ends_branch);
-        file.position = skipped.map_or(file.tokens.len() - 1, |count| file.position + count);
+        }
     }
 
     /// `#line 12 "name"`, and the `# 12 "name"` that preprocessed files hold.

@@ -180,9 +180,8 @@ impl Preprocessor<'_> {
     /// Consumes the next token if it is `(`.
     pub fn take_left_parenthesis(&mut self) -> bool {
         let in_file = || {
-            self.open_files
-                .last()
-                .map(|file| file.tokens[file.position])
+            let file = self.open_files.last_mut()?;
+            Some(file.ahead(self.session)[0])
         };
         let next = self.pending.last().copied().or_else(in_file);
         let found = next.is_some_and(|token| token.kind == TokenKind::LeftParen);

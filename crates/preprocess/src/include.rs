@@ -6,14 +6,13 @@
 //! it most likely serves host code. So is a quoted name that is well known; any other is an error.
 
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use warpcc_source::{Diagnostic, FileId, FileOrigin, Span, Symbol, sym};
 
 use crate::decode::decode_source;
-use crate::lexer::tokenize;
 use crate::macros::Macro;
+use crate::open_file::OpenFile;
 use crate::preprocessor::{END, Preprocessor};
 use crate::print::spell;
 use crate::well_known::{is_system_folder, is_well_known};
@@ -22,12 +21,15 @@ use crate::{LibraryHeader, LibraryInclude, MissingHeader, Token, TokenKind};
 const MAX_INCLUDE_DEPTH: usize = 200;
 /// How many tokens all included files may hold, counting each inclusion.
 const MAX_INCLUDED_TOKENS: usize = 30_000_000;
+/// How much text may be read again, in files that are included more than once.
+const MAX_REPEATED_MEBIBYTES: usize = 256;
 
 #[derive(Default)]
 pub(crate) struct IncludedFiles {
     by_path: FxHashMap<PathBuf, FileId>,
-    /// Each file that has been entered. Only one that is entered again is worth keeping tokens for.
-    tokens: FxHashMap<FileId, Option<Rc<Vec<Token>>>>,
+    /// What a search of all the include folders has found for each name.
+    in_folders: FxHashMap<String, Option<Found>>,
+    entered: FxHashSet<FileId>,
     /// For a file wrapped in `#ifndef X`, the `X`: while it is defined the file adds nothing.
     guards: FxHashMap<FileId, Symbol>,
     /// The files that said `#pragma once`, by their length.
@@ -35,7 +37,8 @@ pub(crate) struct IncludedFiles {
     library_headers: FxHashSet<usize>,
     /// Those of them whose macros the source has yet to ask for.
     withheld: FxHashSet<usize>,
-    token_count: usize,
+    pub token_count: usize,
+    repeated_bytes: usize,
 }
 
 impl IncludedFiles {
@@ -51,6 +54,7 @@ struct HeaderName {
 }
 
 /// A header of the user's.
+#[derive(Clone)]
 struct Found {
     path: PathBuf,
     /// Its index among the in-memory headers, if it is one.
@@ -145,20 +149,11 @@ impl Preprocessor<'_> {
         if self.has_stopped {
             return;
         }
-        let kept = self.included.tokens.get(&id);
-        let tokens = kept.cloned().flatten().unwrap_or_else(|| {
-            let file = self.session.sources.file(id);
-            Rc::new(tokenize(
-                &mut self.session.names,
-                file.text(),
-                file.span().start,
-                self.options.standard,
-            ))
-        });
-        let to_keep = kept.map(|_| Rc::clone(&tokens));
-        self.included.tokens.insert(id, to_keep);
-        self.included.token_count += tokens.len();
-        self.open(id, tokens, next_include_dir);
+        let length = self.session.sources.file(id).text().len();
+        if !self.included.entered.insert(id) {
+            self.included.repeated_bytes += length;
+        }
+        self.open(id, 0..length, next_include_dir);
     }
 
     pub fn read_current_file_once(&mut self) {
@@ -206,6 +201,8 @@ impl Preprocessor<'_> {
     }
 
     fn include_user_header(&mut self, found: &Found, span: Span) {
+        let includer = self.open_files.last_mut();
+        self.included.token_count += includer.map_or(0, OpenFile::count_new_tokens);
         let loaded = if self.open_files.len() > MAX_INCLUDE_DEPTH {
             Err(format!(
                 "includes nest deeper than the limit of {MAX_INCLUDE_DEPTH}"
@@ -213,6 +210,10 @@ impl Preprocessor<'_> {
         } else if self.included.token_count > MAX_INCLUDED_TOKENS {
             Err(format!(
                 "the included files exceed the limit of {MAX_INCLUDED_TOKENS} tokens"
+            ))
+        } else if self.included.repeated_bytes > MAX_REPEATED_MEBIBYTES << 20 {
+            Err(format!(
+                "the files that are included again exceed the limit of {MAX_REPEATED_MEBIBYTES} MiB"
             ))
         } else {
             self.load(found)
@@ -288,51 +289,51 @@ impl Preprocessor<'_> {
     }
 
     /// `resume_at` is the include folder at which an `#include_next` starts.
-    fn find_user_header(&self, header: &HeaderName, resume_at: Option<usize>) -> Option<Found> {
-        let look_in = |folder: &Path, next_include_dir: usize| {
-            let path = folder.join(&header.name);
-            let in_memory = self
-                .options
-                .headers
-                .iter()
-                .position(|(name, _)| Path::new(name) == path);
-            let exists =
-                in_memory.is_some() || self.included.by_path.contains_key(&path) || path.is_file();
-            exists.then_some(Found {
-                path,
-                in_memory,
-                next_include_dir,
-            })
-        };
-        if resume_at.is_none() {
-            if self
-                .options
-                .headers
-                .iter()
-                .any(|(name, _)| *name == header.name)
-            {
-                return look_in(Path::new(""), 0);
-            }
-            let includer = self
-                .open_files
-                .last()
-                .map_or("", |file| &self.session.sources.file(file.id).name);
-            let beside_includer = Path::new(includer).parent().unwrap_or(Path::new(""));
-            if (header.is_quoted || Path::new(&header.name).is_absolute())
-                && let Some(found) = look_in(beside_includer, 0)
-            {
-                return Some(found);
-            }
+    fn find_user_header(&mut self, header: &HeaderName, resume_at: Option<usize>) -> Option<Found> {
+        let name = &header.name;
+        if let Some(first_folder) = resume_at {
+            return self.search_folders(name, first_folder);
         }
-        let mut folders = self
-            .options
-            .include_dirs
-            .iter()
-            .enumerate()
-            .skip(resume_at.unwrap_or(0));
-        folders.find_map(|(index, folder)| {
-            look_in(folder, index + 1)
-                .filter(|_| !(self.is_standard(&header.name) && is_system_folder(folder)))
+        if self.options.headers.iter().any(|(known, _)| known == name) {
+            return self.look_in(Path::new(""), name, 0);
+        }
+        if (header.is_quoted || Path::new(name).is_absolute())
+            && let Some(found) = self.look_in(self.folder_of_includer(), name, 0)
+        {
+            return Some(found);
+        }
+        if let Some(known) = self.included.in_folders.get(name) {
+            return known.clone();
+        }
+        let found = self.search_folders(name, 0);
+        self.included.in_folders.insert(name.clone(), found.clone());
+        found
+    }
+
+    fn folder_of_includer(&self) -> &Path {
+        let includer = self.open_files.last();
+        let name = includer.map_or("", |file| &self.session.sources.file(file.id).name);
+        Path::new(name).parent().unwrap_or(Path::new(""))
+    }
+
+    fn search_folders(&self, name: &str, first_folder: usize) -> Option<Found> {
+        let folders = self.options.include_dirs.iter().enumerate();
+        folders.skip(first_folder).find_map(|(index, folder)| {
+            self.look_in(folder, name, index + 1)
+                .filter(|_| !(self.is_standard(name) && is_system_folder(folder)))
+        })
+    }
+
+    fn look_in(&self, folder: &Path, name: &str, next_include_dir: usize) -> Option<Found> {
+        let path = folder.join(name);
+        let mut headers = self.options.headers.iter();
+        let in_memory = headers.position(|(known, _)| Path::new(known) == path);
+        let exists =
+            in_memory.is_some() || self.included.by_path.contains_key(&path) || path.is_file();
+        exists.then_some(Found {
+            path,
+            in_memory,
+            next_include_dir,
         })
     }
 }

@@ -3,6 +3,8 @@
 //! The lexer never fails: text that `#if 0` hides need not be C++. What starts no token becomes a
 //! [`TokenKind::Stray`], which is an error only if it reaches the output.
 
+use std::ops::Range;
+
 use logos::{Lexer, Logos};
 use warpcc_source::{Interner, Span, Symbol, sym};
 
@@ -101,69 +103,121 @@ enum Lexeme {
 /// The tokens of `text`, whose first byte has offset `start`, and then an end-of-file token.
 /// Nothing is expanded and `>>` is one token.
 pub fn tokenize(names: &mut Interner, text: &str, start: u32, standard: Standard) -> Vec<Token> {
-    const TYPICAL_BYTES_PER_TOKEN: usize = 5;
-    let mut tokens: Vec<Token> = Vec::with_capacity(text.len() / TYPICAL_BYTES_PER_TOKEN + 2);
-    let mut lexer = Lexeme::lexer(text);
-    let mut flags = flag::STARTS_LINE;
-    while let Some(lexeme) = lexer.next() {
+    let mut tokens = Vec::new();
+    let mut lines = Lines::new(start, 0..text.len(), standard);
+    while lines.read(names, text, &mut tokens) {}
+    tokens.push(lines.end_of_file());
+    tokens
+}
+
+/// Reads part of a text line by line. A comment, a splice or a raw string joins lines into one.
+pub(crate) struct Lines {
+    /// The offset of the text's first byte.
+    start: u32,
+    unread: Range<usize>,
+    /// What the first token of the next line is marked with.
+    flags: u8,
+    standard: Standard,
+}
+
+impl Lines {
+    pub fn new(start: u32, unread: Range<usize>, standard: Standard) -> Self {
+        Lines {
+            start,
+            unread,
+            flags: flag::STARTS_LINE,
+            standard,
+        }
+    }
+
+    /// Appends the tokens of the next line that has any. Returns false if there is none.
+    pub fn read(&mut self, names: &mut Interner, text: &str, tokens: &mut Vec<Token>) -> bool {
+        let mut lexer = Lexeme::lexer(&text[..self.unread.end]);
+        lexer.bump(self.unread.start);
+        let mut flags = std::mem::replace(&mut self.flags, flag::SPACING);
+        while let Some(lexeme) = lexer.next() {
+            match lexeme {
+                Ok(Lexeme::Space | Lexeme::BlockComment(true)) => flags |= flag::AFTER_SPACE,
+                Ok(Lexeme::Newline) if flags & flag::STARTS_LINE == 0 => break,
+                Ok(Lexeme::Newline) => flags = flag::SPACING,
+                Ok(Lexeme::Splice) => {}
+                _ => {
+                    let token = self.finish_token(lexeme.ok(), &mut lexer, names);
+                    self.append(Token { flags, ..token }, tokens, names);
+                    flags = 0;
+                }
+            }
+        }
+        self.unread.start = lexer.span().end;
+        flags & flag::STARTS_LINE == 0
+    }
+
+    /// Passes over the lines that can neither be directives nor hide one, without lexing them.
+    pub fn skip_plain_lines(&mut self, text: &str) {
+        let rest = &text.as_bytes()[self.unread.clone()];
+        let is_special = |pair: &[u8]| matches!(pair, [b'#' | b'\\', _] | b"%:" | b"/*" | b"R\"");
+        let plain = &rest[..rest.windows(2).position(is_special).unwrap_or(rest.len())];
+        if let Some(line_end) = plain.iter().rposition(|&byte| byte == b'\n') {
+            self.unread.start += line_end + 1;
+        }
+    }
+
+    pub fn end_of_file(&self) -> Token {
+        let end = self.start + self.unread.end as u32;
+        Token {
+            flags: flag::STARTS_LINE,
+            ..Token::new(Kind::EndOfFile, Symbol::EMPTY, Span::new(end, end))
+        }
+    }
+
+    #[inline]
+    fn finish_token(
+        &self,
+        lexeme: Option<Lexeme>,
+        lexer: &mut Lexer<Lexeme>,
+        names: &mut Interner,
+    ) -> Token {
         let first_byte = lexer.span().start;
         let (kind, symbol) = match lexeme {
-            Ok(Lexeme::Space | Lexeme::BlockComment(true)) => {
-                flags |= flag::AFTER_SPACE;
-                continue;
+            Some(Lexeme::Punctuation(kind)) => (kind, Symbol::EMPTY),
+            Some(Lexeme::LessColon) => (less_colon(lexer), Symbol::EMPTY),
+            Some(Lexeme::Word) => word(lexer, names, self.standard),
+            Some(Lexeme::Literal(kind)) => (kind, intern_literal(names, lexer.slice())),
+            Some(Lexeme::BlockComment(_)) => (Kind::Stray, names.intern(UNCLOSED_COMMENT)),
+            _ if lexer.slice().starts_with(char::is_alphabetic) => {
+                word(lexer, names, self.standard)
             }
-            Ok(Lexeme::Newline) => {
-                flags = flag::STARTS_LINE | flag::AFTER_SPACE;
-                continue;
-            }
-            Ok(Lexeme::Splice) => continue,
-            Ok(Lexeme::Punctuation(kind)) => (kind, Symbol::EMPTY),
-            Ok(Lexeme::LessColon) => {
-                let rest = lexer.remainder();
-                if rest.starts_with(':') && !rest[1..].starts_with([':', '>']) {
-                    lexer = Lexeme::lexer(text);
-                    lexer.bump(first_byte + 1);
-                    (Kind::Less, Symbol::EMPTY)
-                } else {
-                    (Kind::LeftBracket, Symbol::EMPTY)
-                }
-            }
-            Ok(Lexeme::Word) => word(&mut lexer, names, standard),
-            Ok(Lexeme::Literal(kind)) => (kind, intern_literal(names, lexer.slice())),
-            Ok(Lexeme::BlockComment(false)) => (Kind::Stray, names.intern(UNCLOSED_COMMENT)),
-            Err(()) if lexer.slice().starts_with(char::is_alphabetic) => {
-                word(&mut lexer, names, standard)
-            }
-            Err(()) => (Kind::Stray, names.intern(lexer.slice())),
+            _ => (Kind::Stray, names.intern(lexer.slice())),
         };
-        let span = Span::new(start + first_byte as u32, start + lexer.span().end as u32);
-        let token = Token {
-            kind,
-            flags,
-            symbol,
-            span,
-        };
-        match tokens.last_mut() {
-            Some(last) if flags == 0 && last.span.end != span.start => {
-                // Only a line splice parts these two, so they may be halves of one token.
-                match join(names, *last, token, standard) {
-                    Some(whole) => *last = whole,
-                    None => tokens.push(token),
-                }
-            }
-            _ => tokens.push(token),
-        }
-        flags = 0;
+        let [start, end] = [first_byte, lexer.span().end].map(|byte| self.start + byte as u32);
+        Token::new(kind, symbol, Span::new(start, end))
     }
-    let end = start + text.len() as u32;
-    let span = Span::new(end, end);
-    tokens.push(Token {
-        kind: Kind::EndOfFile,
-        flags: flag::STARTS_LINE,
-        symbol: Symbol::EMPTY,
-        span,
-    });
-    tokens
+
+    #[inline]
+    fn append(&self, token: Token, tokens: &mut Vec<Token>, names: &mut Interner) {
+        // Two tokens that only a line splice parts may be halves of one.
+        if let Some(last) = tokens.last_mut()
+            && token.flags == 0
+            && last.span.end != token.span.start
+            && let Some(whole) = join(names, *last, token, self.standard)
+        {
+            *last = whole;
+        } else {
+            tokens.push(token);
+        }
+    }
+}
+
+/// Takes `<:` as `[`, or gives its colon back.
+fn less_colon(lexer: &mut Lexer<Lexeme>) -> Kind {
+    let rest = lexer.remainder();
+    if !rest.starts_with(':') || rest[1..].starts_with([':', '>']) {
+        return Kind::LeftBracket;
+    }
+    let colon = lexer.span().start + 1;
+    *lexer = Lexeme::lexer(lexer.source());
+    lexer.bump(colon);
+    Kind::Less
 }
 
 /// The spelling given to a comment that runs to the end of its file.

@@ -1,6 +1,6 @@
 //! The C++ preprocessor: source text in, one flat vector of [`Token`]s out.
 //!
-//! Each file is split into tokens once (`lexer`). The `preprocessor` walks those tokens, obeys
+//! An `open_file` is split into tokens as it is read (`lexer`). The `preprocessor` walks those tokens, obeys
 //! `directives` and replaces macros (`expand`). The compiler's own headers are never walked:
 //! including one only records the fact and defines its macros, from the tables of a [`Library`].
 
@@ -13,6 +13,7 @@ mod lexer;
 mod library;
 pub mod literal;
 mod macros;
+mod open_file;
 mod options;
 mod pragma;
 mod predefined;

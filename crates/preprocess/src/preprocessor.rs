@@ -1,15 +1,15 @@
 //! The preprocessor's state and its main loop: read a token, expand it, append it to the output.
 
 use std::ops::Range;
-use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use warpcc_source::{Diagnostic, FileId, Session, Span, Symbol};
 
 use crate::directives::Conditional;
 use crate::include::IncludedFiles;
-use crate::lexer::{UNCLOSED_COMMENT, operator_named, tokenize};
+use crate::lexer::{UNCLOSED_COMMENT, operator_named};
 use crate::macros::{Macro, MacroTable};
+use crate::open_file::{OpenFile, starts_directive};
 use crate::token::flag;
 use crate::{Dialect, Library, Options, Preprocessed, Token, TokenKind};
 
@@ -35,16 +35,6 @@ pub(crate) struct Preprocessor<'a> {
     /// Set by an error after which reading on would only produce noise.
     pub has_stopped: bool,
     pub output: Preprocessed,
-}
-
-pub(crate) struct OpenFile {
-    pub id: FileId,
-    pub tokens: Rc<Vec<Token>>,
-    pub position: usize,
-    /// How many conditionals were open when the file was entered.
-    pub outer_conditionals: usize,
-    /// Where `#include_next` starts among the include folders.
-    pub next_include_dir: usize,
 }
 
 /// Room that is never used costs nothing, while growing copies all that is there.
@@ -124,16 +114,9 @@ impl<'a> Preprocessor<'a> {
         range: Range<usize>,
         macros: &mut MacroTable,
     ) -> Vec<Token> {
-        let file = self.session.sources.file(id);
-        let start = file.span().start + range.start as u32;
-        let end = Span::new(start, start + range.len() as u32).after();
-        let tokens = tokenize(
-            &mut self.session.names,
-            &file.text()[range],
-            start,
-            self.options.standard,
-        );
-        self.open(id, Rc::new(tokens), 0);
+        let start = self.session.sources.file(id).span().start;
+        let end = Span::new(start, start + range.end as u32).after();
+        self.open(id, range, 0);
         std::mem::swap(&mut self.macros, macros);
         self.read_open_files();
         std::mem::swap(&mut self.macros, macros);
@@ -141,16 +124,11 @@ impl<'a> Preprocessor<'a> {
         self.output.tokens
     }
 
-    pub fn open(&mut self, id: FileId, tokens: Rc<Vec<Token>>, next_include_dir: usize) {
-        self.output.tokens.reserve(tokens.len());
-        let outer_conditionals = self.conditionals.len();
-        self.open_files.push(OpenFile {
-            id,
-            tokens,
-            position: 0,
-            outer_conditionals,
-            next_include_dir,
-        });
+    pub fn open(&mut self, id: FileId, bytes: Range<usize>, next_include_dir: usize) {
+        let mut file = OpenFile::new(self.session, id, bytes, self.options.standard);
+        file.outer_conditionals = self.conditionals.len();
+        file.next_include_dir = next_include_dir;
+        self.open_files.push(file);
     }
 
     fn read_open_files(&mut self) {
@@ -182,16 +160,17 @@ impl<'a> Preprocessor<'a> {
             ) || self.macros.is_defined(token.symbol)
                 || operator_named(token.symbol).is_some()
         };
-        let rest = &file.tokens[file.position..];
-        let length = rest.iter().position(needs_work).unwrap_or(0);
+        let rest = file.ahead(self.session);
+        let length = rest.iter().position(needs_work).unwrap_or(rest.len());
         self.output.tokens.extend_from_slice(&rest[..length]);
-        file.position += length;
+        file.advance(length);
     }
 
     fn leave_file(&mut self) {
-        let Some(file) = self.open_files.pop() else {
+        let Some(mut file) = self.open_files.pop() else {
             return;
         };
+        self.included.token_count += file.count_new_tokens();
         for unclosed in self
             .conditionals
             .split_off(file.outer_conditionals.min(self.conditionals.len()))
@@ -253,17 +232,17 @@ impl<'a> Preprocessor<'a> {
             let Some(file) = self.open_files.last_mut() else {
                 return END;
             };
-            let token = file.tokens[file.position];
+            let token = file.ahead(self.session)[0];
             match token.kind {
                 TokenKind::EndOfFile => return token,
-                TokenKind::Hash if token.has(flag::STARTS_LINE) => {
+                _ if starts_directive(token) => {
                     self.run_directive();
                     if let Some(token) = self.pending.pop() {
                         return token;
                     }
                 }
                 _ => {
-                    file.position += 1;
+                    file.advance(1);
                     return token;
                 }
             }

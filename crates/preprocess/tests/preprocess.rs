@@ -140,6 +140,30 @@ fn conditions_follow_the_rules_of_c() {
 }
 
 #[test]
+fn hidden_text_ends_only_at_a_real_directive() {
+    for hidden in [
+        "plain; it's \"text\"",
+        "a /* b\n#else\n*/ c",
+        "a // b \\\n#else",
+        "a \\\n#else",
+        "u8R\"x(\n#else\n)x\"",
+        "\"/*\" '\"' // /*",
+        "a #else\n#\nelse",
+        "b\n  %: if 1\n#else\n/**/ #endif",
+    ] {
+        check(&format!("#if 0\n{hidden}\n#else\nshown\n#endif"), "shown");
+    }
+}
+
+#[test]
+fn a_macro_finds_its_arguments_on_later_lines_wherever_it_stands() {
+    for count in 0..300 {
+        let source = format!("#define F(x) x\n{}F\n\n(\nb)", "a\n".repeat(count));
+        check(&source, &("a ".repeat(count) + "b"));
+    }
+}
+
+#[test]
 fn headers_are_read_once_and_unknown_ones_are_remembered() {
     check(
         "#include \"once.h\"\n#include <once.h>\n#include \"guard.h\"\n#include \"guard.h\"",

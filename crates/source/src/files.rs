@@ -171,9 +171,9 @@ impl SourceMap {
         );
         let file = &mut self.files[id.index()];
         let physical_line = file.line_around(directive.start).0 + 1;
-        file.line_directives
-            .retain(|earlier| earlier.physical_line < physical_line);
-        file.line_directives.push(LineDirective {
+        let directives = &mut file.line_directives;
+        directives.truncate(directives.partition_point(|it| it.physical_line < physical_line));
+        directives.push(LineDirective {
             physical_line,
             line,
             file_name,
