@@ -3,7 +3,7 @@
 //! The lexer never fails: text that `#if 0` hides need not be C++. What starts no token becomes a
 //! [`TokenKind::Stray`], which is an error only if it reaches the output.
 
-use std::ops::Range;
+use std::ops::{BitOr, Range};
 
 use logos::{Lexer, Logos};
 use warpcc_source::{Interner, Span, Symbol, sym};
@@ -155,8 +155,7 @@ impl Lines {
     /// Passes over the lines that can neither be directives nor hide one, without lexing them.
     pub fn skip_plain_lines(&mut self, text: &str) {
         let rest = &text.as_bytes()[self.unread.clone()];
-        let is_special = |pair: &[u8]| matches!(pair, [b'#' | b'\\', _] | b"%:" | b"/*" | b"R\"");
-        let plain = &rest[..rest.windows(2).position(is_special).unwrap_or(rest.len())];
+        let plain = &rest[..plain_length(rest)];
         if let Some(line_end) = plain.iter().rposition(|&byte| byte == b'\n') {
             self.unread.start += line_end + 1;
         }
@@ -206,6 +205,24 @@ impl Lines {
             tokens.push(token);
         }
     }
+}
+
+/// How many bytes come before the first `#`, `%:`, `\`, `/*` or `R"`.
+fn plain_length(text: &[u8]) -> usize {
+    const BLOCK: usize = 16;
+    // Without branches, this is compiled to test a whole block at once.
+    let is_special = |pair: &[u8]| {
+        let is = |first, second| (pair[0] == first) & (pair[1] == second);
+        (pair[0] == b'#') | (pair[0] == b'\\') | is(b'%', b':') | is(b'/', b'*') | is(b'R', b'"')
+    };
+    let is_plain =
+        |block: &&[u8; BLOCK + 1]| !block.windows(2).map(is_special).fold(false, bool::bitor);
+    let blocks = text.array_windows().step_by(BLOCK);
+    let passed = BLOCK * blocks.take_while(is_plain).count();
+    let mut pairs = text[passed..].windows(2);
+    pairs
+        .position(is_special)
+        .map_or(text.len(), |more| passed + more)
 }
 
 /// Takes `<:` as `[`, or gives its colon back.

@@ -151,7 +151,10 @@ fn hidden_text_ends_only_at_a_real_directive() {
         "a #else\n#\nelse",
         "b\n  %: if 1\n#else\n/**/ #endif",
     ] {
-        check(&format!("#if 0\n{hidden}\n#else\nshown\n#endif"), "shown");
+        for blank_lines in 0..40 {
+            let hidden = "\n".repeat(blank_lines) + hidden;
+            check(&format!("#if 0\n{hidden}\n#else\nshown\n#endif"), "shown");
+        }
     }
 }
 
