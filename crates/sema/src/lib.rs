@@ -2,7 +2,7 @@
 //!
 //! [`check`] runs three passes:
 //!
-//! 1. `declare` reads every declaration of the file, but no body and no initialiser.
+//! 1. `declare` reads the declarations of the file, but no body and no initialiser.
 //! 2. `host` reads just enough host code to learn which kernel templates it instantiates.
 //! 3. `device` starts from the kernels and checks whatever they reach.
 //!
@@ -68,6 +68,9 @@ pub fn check<'a>(
     );
     let mut sema = Sema::new(session, preprocessed, library, options.clone());
     sema.declare_special_registers();
+    if !options.default_device && options.instantiate.is_empty() {
+        sema.unneeded = host::Unneeded::find(&file, sema.session.names.count());
+    }
     sema.declare_all(file.clone());
     let requested = sema.find_kernel_instances(&file);
     sema.check_device_code();
@@ -124,6 +127,7 @@ pub struct Sema<'a> {
     used_by_host: device::HostUses,
     /// The functions that host code has used and that have not been looked at yet.
     host_uses: Vec<FunctionId>,
+    unneeded: host::Unneeded,
     relevance: host::Relevance,
     escapes: host::Escapes,
     doubts: host::Doubts,
@@ -203,6 +207,7 @@ impl<'a> Sema<'a> {
             explicit_instances: Default::default(),
             used_by_host: Default::default(),
             host_uses: Default::default(),
+            unneeded: Default::default(),
             relevance: Default::default(),
             escapes: Default::default(),
             doubts: Default::default(),

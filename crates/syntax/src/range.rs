@@ -78,6 +78,16 @@ impl TokenRange {
         self.start == self.end
     }
 
+    /// The partner of the token at `opening`, if that opens a bracket. Both are among [`Self::indices`].
+    pub fn closing_bracket(&self, opening: usize) -> Option<usize> {
+        self.buffer.closing_bracket(opening)
+    }
+
+    /// Takes `count` tokens off the front.
+    pub fn advance(&mut self, count: usize) {
+        self.start = self.end.min(self.start + count as u32);
+    }
+
     /// From the first token to the last.
     pub fn span(&self) -> Span {
         match self.tokens() {

@@ -39,6 +39,9 @@ impl Sema<'_> {
         loop {
             if is_file {
                 self.pass_includes(tokens.indices().start);
+                if self.unneeded.pass_over(&mut tokens) {
+                    continue;
+                }
             }
             let Some(parsed) = tokens.next_declaration(self) else {
                 return;

@@ -17,7 +17,8 @@
 //! 4. Where an unknown type leaves a choice in [`doubt`], or a statement had to be skipped,
 //!    [`missed`] makes sure that no launch is lost in silence.
 //!
-//! A file without kernel templates, which is most files, has no host code read at all.
+//! A file without kernel templates, which is most files, has no host code read at all, and
+//! its [`unneeded`] functions are not even declared.
 
 mod doubt;
 mod escape;
@@ -26,6 +27,7 @@ mod log;
 mod marking;
 mod missed;
 mod relevance;
+mod unneeded;
 
 use warpcc_source::FileOrigin;
 
@@ -36,6 +38,7 @@ pub(crate) use log::HostLog;
 pub(crate) use marking::FOREIGN_NAMESPACES;
 use marking::Marks;
 pub(crate) use relevance::Relevance;
+pub(crate) use unneeded::Unneeded;
 
 impl Sema<'_> {
     /// Instantiates the kernel templates that the command line and the host code of `file` use,
