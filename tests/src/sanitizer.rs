@@ -90,6 +90,16 @@ const FAULTS: &[(&str, &str, &str)] = &[
     (
         "endless_loop",
         "while (*(volatile int*)in == 0) {} // here",
+        "loops for ever",
+    ),
+    (
+        "lock_never_released",
+        "while (atomicExch(in, 1) != 0) {} // here\n__syncthreads();",
+        "loops for ever",
+    ),
+    (
+        "endless_count",
+        "while (*(volatile int*)in == 0) out[t]++; // here",
         "step limit of 100000",
     ),
     (

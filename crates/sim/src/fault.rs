@@ -105,6 +105,10 @@ pub enum FaultKind {
     Trap,
     #[error("is still running at the step limit of {0} instructions")]
     StepLimit(u64),
+    #[error(
+        "loops for ever: nothing changes from one round to the next, and no other thread goes on"
+    )]
+    EndlessLoop,
     #[error("prints past the limit of {0} bytes of `printf` output")]
     OutputLimit(usize),
     #[error("reaches an unsupported instruction: {0}")]

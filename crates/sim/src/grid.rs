@@ -35,6 +35,8 @@ pub struct Grid<'o> {
     pub released: FxHashMap<u32, u32>,
     /// How often an atomic or volatile access has changed memory.
     pub signals: u64,
+    /// How often any other access has, or an operation has run that may affect other warps.
+    pub effects: u64,
 }
 
 /// What the warps of a block have in common.
@@ -103,6 +105,7 @@ impl<'o> Grid<'o> {
             clock: 1,
             released: FxHashMap::default(),
             signals: 0,
+            effects: 0,
         }
     }
 
@@ -110,6 +113,15 @@ impl<'o> Grid<'o> {
     pub fn tick(&mut self) -> u32 {
         self.clock = self.clock.saturating_add(1);
         self.clock
+    }
+
+    /// It stays the same for as long as no warp can have affected another.
+    pub fn changes(&self) -> u64 {
+        self.signals + self.effects
+    }
+
+    fn are_stuck(&self, warps: &[Warp]) -> bool {
+        warps.iter().all(|warp| warp.watch.is_stuck(self.changes()))
     }
 
     pub fn run(
@@ -125,6 +137,7 @@ impl<'o> Grid<'o> {
             .product();
         let mut waiting: VecDeque<(Block, Vec<Warp>)> = VecDeque::new();
         let mut spare_warps = Vec::new();
+        let mut stuck_in_a_row = 0;
         loop {
             let has_room = waiting
                 .front()
@@ -135,12 +148,22 @@ impl<'o> Grid<'o> {
             let Some((mut block, mut warps)) = fresh.or_else(|| waiting.pop_front()) else {
                 break;
             };
+            let changes = self.changes();
             if self.run_block(kernel, device, &mut block, &mut warps)? {
                 self.steps_at_last_end = self.steps;
-                spare_warps = warps;
-            } else {
-                waiting.push_back((block, warps));
+                (spare_warps, stuck_in_a_row) = (warps, 0);
+                continue;
             }
+            stuck_in_a_row = if self.are_stuck(&warps) && self.changes() == changes {
+                stuck_in_a_row + 1
+            } else {
+                0
+            };
+            // A block that has just started is not stuck, so by now none is left that could start.
+            if stuck_in_a_row > waiting.len() + 1 {
+                return Err(endless_loop(kernel, &block, &warps));
+            }
+            waiting.push_back((block, warps));
         }
         let counted = (0..)
             .zip(self.counts)
@@ -172,6 +195,11 @@ impl<'o> Grid<'o> {
                 _ if block.live.iter().all(|&lanes| lanes == 0) => return Ok(true),
                 Turn::Idle => return Err(deadlock(kernel, block, warps)),
                 Turn::Polled if self.signals == signals => return Ok(false),
+                Turn::Worked
+                    if self.are_stuck(warps) && warps.iter().any(|it| it.watch.never_rests()) =>
+                {
+                    return Err(endless_loop(kernel, block, warps));
+                }
                 Turn::Polled | Turn::Worked => {}
             }
         }
@@ -187,6 +215,21 @@ fn start_block(kernel: &Kernel<'_>, index: u64, mut warps: Vec<Warp>) -> (Block,
         warps[number].start(kernel, index, lanes);
     }
     (block, warps)
+}
+
+fn endless_loop(kernel: &Kernel<'_>, block: &Block, warps: &[Warp]) -> Box<Fault> {
+    let groups = warps
+        .iter()
+        .flat_map(|warp| warp.groups.iter().map(move |group| (warp, group)));
+    let culprit =
+        groups.min_by_key(|(warp, group)| (group.state != State::Ready, warp.number, group.pc));
+    let (warp, group) = culprit.expect("a block that has not ended has a live thread");
+    let thread = warp.number * 32 + group.lanes.trailing_zeros() as usize;
+    Box::new(Fault {
+        place: kernel.place(group.pc),
+        thread: kernel.thread_id(block.index, thread),
+        kind: FaultKind::EndlessLoop,
+    })
 }
 
 /// Explains why no thread of a block can go on. A wait within a warp is the likelier cause.

@@ -35,6 +35,7 @@ mod profile;
 mod race;
 mod region;
 mod registers;
+mod repeat;
 mod scalar;
 mod texture;
 mod unset;

@@ -7,6 +7,7 @@ use crate::fault::{Outcome, stop};
 use crate::grid::{Block, Grid};
 use crate::kernel::Kernel;
 use crate::registers::{first_lane, lanes_of, lanes_where};
+use crate::repeat::leaves_the_world_alone;
 use crate::warp::{Group, State, Warp};
 use crate::{Fault, FaultKind};
 
@@ -101,6 +102,7 @@ impl<'a, 'o> Machine<'a, 'o> {
             group.state = State::Ready;
             turn = Turn::Polled;
         }
+        self.warp.note_turn(turn, self.grid.changes());
         Ok(turn)
     }
 
@@ -152,6 +154,7 @@ impl<'a, 'o> Machine<'a, 'o> {
     }
 
     fn execute(&mut self, op: &'a Op, lanes: u32) -> Outcome {
+        self.grid.effects += u64::from(!leaves_the_world_alone(&op.kind));
         match &op.kind {
             Kind::Compute(scalar) => self.compute(op, scalar, lanes),
             Kind::Load(access) => self.load(op, access, lanes)?,

@@ -184,6 +184,8 @@ impl Machine<'_, '_> {
                 touch = touch.unchanging();
             } else if touch.is_strong() {
                 self.grid.signals += 1;
+            } else {
+                self.grid.effects += 1;
             }
         }
         if self.kernel.options.check_races && matches!(pointer.space, Space::Global | Space::Shared)

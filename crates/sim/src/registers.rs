@@ -51,6 +51,10 @@ impl Registers {
         }
     }
 
+    pub fn all(&self) -> &[u64] {
+        &self.values
+    }
+
     #[inline]
     pub fn row(&self, slot: Slot) -> &Row {
         &self.values.as_chunks().0[slot.index()]

@@ -9,9 +9,10 @@ use crate::execute::collective::Exchange;
 use crate::kernel::{Kernel, unflatten};
 use crate::region::Region;
 use crate::registers::{Registers, lanes_of};
+use crate::repeat::Watch;
 
 /// Threads of one warp that are at the same operation, inside the same calls.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Group {
     pub lanes: u32,
     pub pc: u32,
@@ -61,6 +62,7 @@ pub struct Warp {
     pub repeated_polls: u32,
     /// False once a group has overtaken one that was polling. Groups may then join out of step.
     pub in_order: bool,
+    pub watch: Watch,
 }
 
 impl Warp {
@@ -87,6 +89,7 @@ impl Warp {
             recent_polls: [0; 4],
             repeated_polls: 0,
             in_order: true,
+            watch: Watch::default(),
         }
     }
 
@@ -118,6 +121,7 @@ impl Warp {
         });
         self.repeated_polls = 0;
         self.in_order = true;
+        self.watch = Watch::default();
     }
 
     /// Takes out the ready group that is earliest in the program, joined by any at the same place.
