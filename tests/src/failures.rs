@@ -7,6 +7,7 @@ use warpcc_toolkit::Tool;
 pub fn trials() -> Vec<Trial> {
     trials![
         bad_requests_are_named,
+        bad_flags_keep_the_diagnostic_format,
         a_failure_leaves_the_old_output,
         no_output_replaces_an_input,
         no_report_replaces_an_input needs Ptxas,
@@ -43,6 +44,20 @@ fn bad_requests_are_named() {
     ] {
         folder.warpcc(line).fails_with(message);
         assert_eq!(folder.list("."), ["bad.ll", "k.cu", "sub"], "{line}");
+    }
+}
+
+fn bad_flags_keep_the_diagnostic_format() {
+    for (line, message) in [
+        ("-frobnicate --diagnostic-format=json", "unknown option"),
+        (
+            "-diagnostic-format json -arch=sm_13",
+            "invalid value 'sm_13'",
+        ),
+    ] {
+        let ran = Folder::with(&[]).warpcc(line).fails_with(message);
+        let error: serde_json::Value = serde_json::from_str(&ran.stderr).unwrap();
+        assert!(error["message"].as_str().unwrap().starts_with(message));
     }
 }
 

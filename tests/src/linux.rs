@@ -17,6 +17,7 @@ pub fn trials() -> Vec<Trial> {
         an_ignored_signal_stays_ignored,
         a_closed_pipe_hides_no_fault,
         a_pipe_is_read_once,
+        a_folder_need_not_be_named_in_utf8,
         a_named_pipe_is_opened_once,
         standard_input_is_not_replaced,
         no_child_of_ptxas_outlives_us,
@@ -36,6 +37,8 @@ fn a_full_disk_is_an_error() {
     folder
         .warpcc("k.cu -o /dev/full")
         .fails_with("No space left");
+    let trace = "warpcc run k.cu --launch 'scale<<<1, 1>>>(i32[1])' --quiet --trace warp=0";
+    in_shell(&folder, &format!("{trace} > /dev/full")).fails_with("No space left");
     in_shell(&folder, "ulimit -f 0; exec warpcc k.cu").fails_with("cannot write k.ptx");
     assert_eq!(folder.read("k.ptx"), "old");
     assert_eq!(folder.list("."), ["k.cu", "k.ptx"]);
@@ -63,6 +66,19 @@ fn a_pipe_is_read_once() {
     )]);
     for line in ["run /dev/stdin", "--keep /dev/stdin -o -"] {
         let ran = in_shell(&folder, &format!("cat k.cu | warpcc {line}"));
+        assert_holds(&ran.succeeds(), "1003");
+    }
+}
+
+fn a_folder_need_not_be_named_in_utf8() {
+    let folder = Folder::with(&[
+        ("k.cu", "#include <inner/a.h>"),
+        ("headers/inner/a.h", "#include \"b.h\""),
+        ("headers/inner/b.h", SCALE),
+    ]);
+    in_shell(&folder, "mv headers $(printf 'caf\\351')").succeeds();
+    for flag in ["-I", "-I ", "-isystem "] {
+        let ran = in_shell(&folder, &format!("warpcc k.cu -o - {flag}$(echo caf*)"));
         assert_holds(&ran.succeeds(), "1003");
     }
 }

@@ -33,6 +33,7 @@ impl Preprocessor<'_> {
         let [_, name, ref rest @ ..] = line[..] else {
             return;
         };
+        let errors = self.session.diagnostics.error_count();
         match name.symbol {
             sym::DEFINE => self.define(name, rest),
             sym::UNDEF => self.undefine(name, rest),
@@ -59,6 +60,19 @@ impl Preprocessor<'_> {
                     format!("`#{spelling}` is not a preprocessor directive"),
                 );
             }
+        }
+        if self.session.diagnostics.error_count() > errors && name.symbol != sym::ERROR {
+            self.report_look_alike(&line);
+        }
+    }
+
+    /// A directive that was pasted from a slide looks right, so its error alone would be a riddle.
+    fn report_look_alike(&mut self, line: &[Token]) {
+        let names = &self.session.names;
+        let is_foreign =
+            |it: &&Token| it.kind == TokenKind::Stray && !it.spelling(names).is_ascii();
+        if let Some(&stray) = line.iter().find(is_foreign) {
+            self.report_stray(stray);
         }
     }
 

@@ -313,7 +313,14 @@ impl Preprocessor<'_> {
     fn folder_of_includer(&self) -> &Path {
         let includer = self.open_files.last();
         let name = includer.map_or("", |file| &self.session.sources.file(file.id).name);
-        Path::new(name).parent().unwrap_or(Path::new(""))
+        let mut path = Path::new(name);
+        // A file's name is text, which not every path is.
+        if name.contains(char::REPLACEMENT_CHARACTER) {
+            let is_includer = |id: &FileId| includer.is_some_and(|file| file.id == *id);
+            let found = self.included.by_path.iter().find(|(_, id)| is_includer(id));
+            path = found.map_or(path, |(exact, _)| exact);
+        }
+        path.parent().unwrap_or(Path::new(""))
     }
 
     fn search_folders(&self, name: &str, first_folder: usize) -> Option<Found> {

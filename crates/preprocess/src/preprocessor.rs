@@ -212,7 +212,7 @@ impl<'a> Preprocessor<'a> {
     }
 
     #[cold]
-    fn report_stray(&mut self, token: Token) {
+    pub fn report_stray(&mut self, token: Token) {
         let spelling = &self.session.names[token.symbol];
         let message = describe_stray(spelling);
         if spelling == UNCLOSED_COMMENT {

@@ -228,14 +228,12 @@ impl Use<'_> {
             return None;
         }
         let mut depth = 1;
-        let close = rest.iter().position(|token| {
+        let end = rest.iter().position(|token| {
             depth += i32::from(token.kind == TokenKind::LeftParen)
                 - i32::from(token.kind == TokenKind::RightParen);
-            depth == 0
+            depth == 0 || token.symbol == sym::VA_OPT
         })?;
-        let is_nested = rest[..close]
-            .iter()
-            .any(|token| token.symbol == sym::VA_OPT);
-        (!is_nested).then(|| (&rest[..close], &rest[close + 1..]))
+        // They do not nest.
+        (depth == 0).then(|| (&rest[..end], &rest[end + 1..]))
     }
 }

@@ -218,6 +218,9 @@ fn files_may_be_saved_in_many_ways() {
     );
     check_error("x = \u{201c}a\u{201d};", "a smart quote (U+201C)");
     check_error("int\u{a0}x;", "a no-break space");
+    check_error("#define\u{a0}N 4", "a no-break space");
+    check_error("#include \u{201c}a.h\u{201d}", "a smart quote");
+    check_error("#if 2\u{a0}> 1\n#endif", "a no-break space");
 }
 
 #[test]

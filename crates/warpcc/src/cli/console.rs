@@ -49,7 +49,13 @@ impl Console {
     /// Shows why a command failed, and gives its exit status.
     pub fn fail(&self, error: &anyhow::Error) -> i32 {
         if let Some(usage) = error.downcast_ref::<clap::Error>() {
-            _ = usage.print();
+            if usage.use_stderr() && self.format == DiagnosticFormat::Json {
+                let text = usage.to_string();
+                let message = text.split("\n\n").next().unwrap_or_default();
+                self.show(&[Diagnostic::error(message.trim_start_matches("error: "))]);
+            } else {
+                _ = usage.print();
+            }
             return if usage.use_stderr() { FAILURE } else { SUCCESS };
         } else if let Some(failure) = error.downcast_ref::<CompileError>() {
             self.show(&failure.diagnostics);
@@ -74,7 +80,12 @@ fn highlight(level: &str) -> String {
 pub fn print(contents: impl AsRef<[u8]>) -> anyhow::Result<()> {
     let mut output = io::stdout().lock();
     let written = output.write_all(contents.as_ref());
-    match written.and_then(|()| output.flush()) {
+    check_printed(written.and_then(|()| output.flush()))
+}
+
+/// Judges the result of writing to standard output.
+pub fn check_printed(result: io::Result<()>) -> anyhow::Result<()> {
+    match result {
         // The reader, such as `head`, has seen all that it wants. The exit status is still to be earned.
         Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         other => other.context("cannot write to standard output"),

@@ -20,7 +20,7 @@ mod stand_in;
 
 use anyhow::Context;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
-use console::Console;
+use console::{Console, DiagnosticFormat};
 use std::ffi::OsString;
 
 #[global_allocator]
@@ -74,7 +74,9 @@ enum Command {
 fn main() {
     console::report_panics_as_our_bugs();
     let mut console = Console::default();
-    let outcome = parse_command_line().and_then(|cli| dispatch(cli, &mut console));
+    let outcome = parse_command_line()
+        .inspect_err(|_| console.format = requested_format())
+        .and_then(|cli| dispatch(cli, &mut console));
     let status = outcome.map_or_else(|error| console.fail(&error), |()| console::SUCCESS);
     // SAFETY: all output is flushed. An ordinary exit would go on to hand back memory piece by piece.
     unsafe { libc::_exit(status) }
@@ -128,6 +130,20 @@ fn parse_in_full(words: impl IntoIterator<Item = OsString>) -> anyhow::Result<Cl
     Ok(Cli::try_parse_from(
         [OsString::from("warpcc")].into_iter().chain(words),
     )?)
+}
+
+/// The format that a command line asks for, though it cannot be read as a whole.
+fn requested_format() -> DiagnosticFormat {
+    let mut words = words_of("NVCC_PREPEND_FLAGS").unwrap_or_default();
+    words.extend(std::env::args_os().skip(1));
+    words.extend(words_of("NVCC_APPEND_FLAGS").unwrap_or_default());
+    let words: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
+    let parts: Vec<&str> = words.iter().flat_map(|word| word.splitn(2, '=')).collect();
+    let is_flag = |word: &str| matches!(word, "-diagnostic-format" | "--diagnostic-format");
+    match parts.array_windows().rfind(|[flag, _]| is_flag(flag)) {
+        Some([_, "json"]) => DiagnosticFormat::Json,
+        _ => DiagnosticFormat::Text,
+    }
 }
 
 fn words_of(variable: &str) -> anyhow::Result<Vec<OsString>> {

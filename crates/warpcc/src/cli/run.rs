@@ -3,7 +3,7 @@
 use crate::console::{self, Console, Reported};
 use crate::{launches, outputs};
 use anyhow::{Context, bail};
-use std::io::BufWriter;
+use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 use warpcc::{Diagnostic, Source, flags::Flags};
 use warpcc_launch::{
@@ -215,7 +215,7 @@ impl Arguments {
         let outcome = outcome.map(|()| self.results(&mut session, &program.inputs));
         let (printed, reports) = (simulator.device.take_output(), simulator.reports);
         let found_no_subject = tracer.is_some_and(|tracer| !tracer.has_shown_anything());
-        drop(trace);
+        console::check_printed(trace.flush())?;
 
         let mut sources = SourceLines::new(&name, &text);
         if self.profile == Some(ProfileFormat::Json) {

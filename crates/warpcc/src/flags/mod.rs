@@ -7,6 +7,7 @@ pub use spelling::{SpellingError, respell};
 
 use crate::{Arch, DataModel, Division, MacroOption, OptLevel, Options, PtxVersion, Standard};
 use clap::{ArgAction, Args, Command, FromArgMatches};
+use std::ffi::{OsStr, OsString};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -27,10 +28,10 @@ pub struct Flags {
     pub optimize: Option<OptLevel>,
     /// Look for headers here
     #[arg(short = 'I', long, value_name = "DIR")]
-    pub include_path: Vec<String>,
+    pub include_path: Vec<OsString>,
     /// Look for headers here, after the -I folders [-isystem]
     #[arg(long, value_name = "DIR")]
-    pub system_include: Vec<String>,
+    pub system_include: Vec<OsString>,
     /// Read this header first [-include]
     #[arg(long, value_name = "FILE", value_delimiter = ',')]
     pub pre_include: Vec<String>,
@@ -105,7 +106,7 @@ pub struct Flags {
 impl Flags {
     /// Reads flags that are spelt as nvcc spells them. The error is a message for the user.
     pub fn from_words(
-        words: impl IntoIterator<Item = impl Into<std::ffi::OsString>>,
+        words: impl IntoIterator<Item = impl Into<OsString>>,
     ) -> Result<Flags, String> {
         let command = Command::new("warpcc")
             .no_binary_name(true)
@@ -248,11 +249,12 @@ pub fn split_list(list: &str) -> Vec<String> {
 }
 
 /// A folder may have a comma in its name.
-fn split_folders(list: &str) -> Vec<PathBuf> {
-    if std::path::Path::new(list).is_dir() {
-        vec![list.into()]
-    } else {
-        list.split(',').map(PathBuf::from).collect()
+fn split_folders(list: &OsStr) -> Vec<PathBuf> {
+    match list.to_str() {
+        Some(text) if text.contains(',') && !std::path::Path::new(list).is_dir() => {
+            text.split(',').map(PathBuf::from).collect()
+        }
+        _ => vec![list.into()],
     }
 }
 
