@@ -131,7 +131,7 @@ impl Log<'_> {
                 .source_position(value)
                 .filter(|position| position.length > 0)?;
             let file = self.options.sources.get(position.file as usize)?;
-            let line = file.lines().nth((position.line as usize).checked_sub(1)?)?;
+            let line = file.get((position.line as usize).checked_sub(1)?)?;
             line.get((position.column as usize).checked_sub(1)?..)?
                 .get(..position.length as usize)
         };

@@ -68,8 +68,8 @@ pub struct Options {
     pub arch: Arch,
     /// The most threads to optimise on; by default, as many as the machine has.
     pub threads: Option<NonZeroUsize>,
-    /// The text of each file in `Symbols::files`, if remarks are to quote the source.
-    pub sources: Vec<Arc<str>>,
+    /// The lines of each file in `Symbols::files`, if remarks are to quote the source.
+    pub sources: Vec<Arc<[String]>>,
     /// `-passes=a,b`, which runs in place of the standard pipeline.
     pub passes: Option<String>,
     /// `-disable-NAME` and `-enable-NAME`. The last word on a pass counts.

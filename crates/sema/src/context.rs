@@ -156,12 +156,15 @@ impl Sema<'_> {
         self.with(|cx| cx.is_unevaluated = true, check)
     }
 
-    /// Runs `check` one level deeper, unless that is too deep for the stack.
+    /// Runs `check` one level deeper, unless that is too deep for the stack, or the checker has given up.
     pub(crate) fn nested<T>(
         &mut self,
         span: Span,
         check: impl FnOnce(&mut Self) -> Checked<T>,
     ) -> Checked<T> {
+        if let Some(limit) = &self.exceeded_limit {
+            return Err(limit.clone());
+        }
         if self.depth >= MAX_NESTING_DEPTH {
             return Err(self.give_up(error!(
                 span,

@@ -94,6 +94,8 @@ pub struct Sema<'a> {
     clock: u32,
     depth: u32,
     instance_count: u32,
+    /// How many functions the calls with very many have chosen among.
+    wide_candidates: usize,
     rechecks: context::Rechecks,
     /// How many labels `case` ranges have made.
     range_labels: i128,
@@ -183,6 +185,7 @@ impl<'a> Sema<'a> {
             clock: 0,
             depth: 0,
             instance_count: 0,
+            wide_candidates: 0,
             rechecks: Default::default(),
             range_labels: 0,
             omissions: Default::default(),

@@ -8,6 +8,8 @@ use crate::{SourceMap, Span};
 
 /// After this many errors the rest are counted, not kept.
 const MAX_REPORTED_ERRORS: usize = 50;
+/// How much of a line is drawn from, on either side of a place. No more than this fits on a screen.
+const EXCERPT_REACH: usize = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -103,9 +105,11 @@ impl SourceMap {
         let end = line
             .ceil_char_boundary(span.end.saturating_sub(line_start) as usize)
             .max(start);
-        let snippet = Snippet::source(line)
+        let from = line.floor_char_boundary(start.saturating_sub(EXCERPT_REACH));
+        let to = line.floor_char_boundary(start + EXCERPT_REACH);
+        let snippet = Snippet::source(&line[from..to])
             .line_start(at.line as usize)
-            .annotation(AnnotationKind::Primary.span(start..end));
+            .annotation(AnnotationKind::Primary.span(start - from..end.min(to) - from));
         let drawing = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
         for row in drawing.lines().filter(|row| row.trim() != "|") {
             let _ = writeln!(text, "  {row}");
@@ -174,5 +178,22 @@ mod tests {
             .with_note(Span::NONE, "declare it first");
         let expected = "blur.cu:2:9: error: `c1` is not declared\n  2 | int b = c1;\n    |         ^^\nnote: declare it first\n";
         assert_eq!(diagnostic.render(&sources), expected);
+    }
+
+    #[test]
+    fn a_long_line_is_cut_around_the_place() {
+        let mut sources = SourceMap::default();
+        let text = format!("\n{0}here{0}\nnext", "é ".repeat(5000));
+        sources.add("k.cu", text, FileOrigin::Main).unwrap();
+        let excerpt = sources.excerpt(sources.span_at("k.cu", 2, 15001, 4).unwrap());
+        let [line, carets] = excerpt.lines().collect::<Vec<_>>()[..] else {
+            panic!("{excerpt}")
+        };
+        let column = carets.find("^^^^").unwrap();
+        assert!(
+            line.starts_with("  2 | ...") && line.ends_with("..."),
+            "{line}"
+        );
+        assert_eq!(String::from_iter(line.chars().skip(column).take(4)), "here");
     }
 }

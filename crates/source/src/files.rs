@@ -148,13 +148,8 @@ impl SourceMap {
     /// The inverse of [`SourceMap::locate`], for text that no `#line` has renumbered.
     pub fn span_at(&self, file_name: &str, line: u32, column: u32, length: u32) -> Option<Span> {
         let file = self.find(file_name)?;
-        let lines_before = file
-            .text
-            .split_inclusive('\n')
-            .take((line as usize).checked_sub(1)?);
-        let start = file.start
-            + lines_before.map(str::len).sum::<usize>() as u32
-            + column.checked_sub(1)?;
+        let line_start = file.line_starts().get((line as usize).checked_sub(1)?)?;
+        let start = line_start.checked_add(column.checked_sub(1)?)?;
         let span = Span::new(start, start.saturating_add(length.max(1)));
         let found = self.locate(span)?;
         ((found.file_name, found.line) == (file_name, line)).then_some(span)
@@ -193,14 +188,11 @@ impl SourceFile {
 
     /// The line that holds `position`, without its line ending, and the offset at which it starts.
     pub(crate) fn line_text(&self, position: u32) -> (&str, u32) {
-        let line_start = self.line_around(position).1;
-        (
-            self.text[self.offset_of(line_start)..]
-                .lines()
-                .next()
-                .unwrap_or(""),
-            line_start,
-        )
+        let (line, start) = self.line_around(position);
+        let next = self.line_starts().get(line as usize);
+        let end = next.map_or(self.text.len(), |&next| self.offset_of(next));
+        let text = &self.text[self.offset_of(start)..end];
+        (text.trim_end_matches(['\n', '\r']), start)
     }
 
     fn offset_of(&self, position: u32) -> usize {
@@ -209,14 +201,18 @@ impl SourceFile {
 
     /// The number of the line that holds `position`, and the offset at which that line starts.
     fn line_around(&self, position: u32) -> (u32, u32) {
-        let starts = self.line_starts.get_or_init(|| {
+        let starts = self.line_starts();
+        let line = starts.partition_point(|&start| start <= position);
+        (line as u32, starts[line - 1])
+    }
+
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
             // `memchr`'s other searchers first ask what the processor can do, which is slow in a virtual machine.
             let newline = memchr::arch::all::memchr::One::new(b'\n');
             let ends = newline.iter(self.text.as_bytes());
             let later = ends.map(|at| self.start + at as u32 + 1);
             std::iter::once(self.start).chain(later).collect()
-        });
-        let line = starts.partition_point(|&start| start <= position);
-        (line as u32, starts[line - 1])
+        })
     }
 }

@@ -174,6 +174,14 @@ impl Unit {
         )
     }
 
+    /// The lines of each file in `Symbols::files`, for remarks to quote.
+    pub fn source_lines(&self) -> Vec<Arc<[String]>> {
+        let lines = |file| self.source_text(file).unwrap_or_default().lines();
+        (0..self.module.symbols.files.len() as u32)
+            .map(|file| lines(file).map(String::from).collect())
+            .collect()
+    }
+
     /// Runs the pipeline that the options ask for.
     pub fn optimize(&mut self) -> Result<(), CompileError> {
         let registry = Registry::default();
@@ -194,10 +202,7 @@ impl Unit {
     ) -> Result<warpcc_opt::Options, CompileError> {
         let mut options = self.options.for_optimizer(registry)?;
         if options.wants_remarks() {
-            let files = 0..self.module.symbols.files.len() as u32;
-            options.sources = files
-                .map(|file| self.source_text(file).unwrap_or_default().into())
-                .collect();
+            options.sources = self.source_lines();
         }
         Ok(options)
     }

@@ -13,6 +13,7 @@ use warpcc_ir::{
 use warpcc_sema::program::Type;
 
 use super::Lowering;
+use super::history::{History, Mark};
 use super::memory::Address;
 use crate::module::FunctionKey;
 
@@ -30,15 +31,23 @@ pub struct Cleanups {
     exits: Vec<Block>,
     /// Where a `return` leaves its values for block 0.
     results: Vec<Value>,
-    /// For the target of other jumps, the actions that the latest of them ran, each with a block that
-    /// runs it and goes on to the block before.
-    chains: FxHashMap<Block, Vec<(Cleanup, Block)>>,
+    history: History<Cleanup>,
+    /// For the target of other jumps and an action, the block that runs it and those below, and jumps there.
+    chains: FxHashMap<(Block, Mark), Block>,
     /// How many of the enclosing operators, such as `?:`, may skip the code being lowered.
     conditional_depth: u32,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub struct Cleanup {
+impl Cleanups {
+    /// Forgets what is known of the actions above `depth`.
+    fn invalidate_above(&mut self, depth: usize) {
+        self.exits.truncate(depth + 1);
+        self.history.truncate(depth);
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Cleanup {
     object: Address,
     action: Action,
     lifetime: Lifetime,
@@ -118,7 +127,7 @@ impl Lowering<'_> {
         let result = lower(self);
         self.leave_scopes(depth);
         self.cleanups.stack.truncate(depth);
-        self.cleanups.exits.truncate(depth + 1);
+        self.cleanups.invalidate_above(depth);
         self.cleanups.conditional_depth = outer;
         result
     }
@@ -134,7 +143,7 @@ impl Lowering<'_> {
                 .stack
                 .extract_if(depth.., is_temporary)
                 .collect();
-            self.cleanups.exits.truncate(depth + 1);
+            self.cleanups.invalidate_above(depth);
             self.run_cleanups(&temporaries);
         }
         result
@@ -150,30 +159,46 @@ impl Lowering<'_> {
 
     /// Runs the actions above `depth`, and jumps to `target`.
     pub(super) fn jump_from_scopes(&mut self, depth: usize, target: Block) {
-        let left = self.cleanups.stack[depth..].to_vec();
-        self.jump_after(&left, target);
+        let from = self.pending_actions();
+        let to = self.cleanups.history.mark(&self.cleanups.stack[..depth]);
+        self.jump_between(from, to, target, |_| true);
     }
 
-    /// Runs `cleanups`, last first, and jumps to `target`.
-    pub(super) fn jump_after(&mut self, cleanups: &[Cleanup], target: Block) {
-        if cleanups.len() <= MAX_COPIED_ACTIONS || !self.is_reachable() {
-            self.run_cleanups(cleanups);
+    /// A `goto` releases no storage, which is always safe.
+    pub(super) fn go_to(&mut self, from: Mark, to: Mark, target: Block) {
+        self.jump_between(from, to, target, |action| action != Action::ReleaseStorage);
+    }
+
+    /// Runs the wanted actions that are pending at `from` and not at `to`, and jumps to `target`.
+    fn jump_between(&mut self, from: Mark, to: Mark, target: Block, is_wanted: fn(Action) -> bool) {
+        let Cleanups {
+            history, chains, ..
+        } = &self.cleanups;
+        let left = || {
+            history
+                .left_behind(from, to)
+                .filter(|(_, it)| is_wanted(it.action))
+        };
+        if left().nth(MAX_COPIED_ACTIONS).is_none() {
+            let mut cleanups: Vec<Cleanup> = left().map(|(_, cleanup)| cleanup).collect();
+            cleanups.reverse();
+            self.run_cleanups(&cleanups);
             return self.jump(target);
         }
-        let mut chain = self.cleanups.chains.remove(&target).unwrap_or_default();
-        let pairs = chain.iter().zip(cleanups);
-        let shared = pairs.take_while(|((old, _), new)| old == *new).count();
-        chain.truncate(shared);
-        let mut top = chain.last().map_or(target, |&(_, block)| block);
-        for &cleanup in &cleanups[shared..] {
+        if !self.is_reachable() {
+            return;
+        }
+        let block_of = |mark| chains.get(&(target, mark)).copied();
+        let missing: Vec<_> = left().take_while(|it| block_of(it.0).is_none()).collect();
+        let mut top = left().find_map(|it| block_of(it.0)).unwrap_or(target);
+        for (mark, cleanup) in missing.into_iter().rev() {
             let next = std::mem::replace(&mut top, self.new_block("cleanup"));
             self.reopen(top, |this| {
                 this.run_cleanups(&[cleanup]);
                 this.jump(next);
             });
-            chain.push((cleanup, top));
+            self.cleanups.chains.insert((target, mark), top);
         }
-        self.cleanups.chains.insert(target, chain);
         self.jump(top);
     }
 
@@ -227,13 +252,8 @@ impl Lowering<'_> {
         self.run_cleanups(&left);
     }
 
-    pub(super) fn pending_destructions(&self) -> Vec<Cleanup> {
-        self.cleanups
-            .stack
-            .iter()
-            .copied()
-            .filter(|cleanup| cleanup.action != Action::ReleaseStorage)
-            .collect()
+    pub(super) fn pending_actions(&mut self) -> Mark {
+        self.cleanups.history.mark(&self.cleanups.stack)
     }
 
     /// Runs `cleanups`, last first.

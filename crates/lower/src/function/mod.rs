@@ -13,6 +13,7 @@ mod call;
 mod cleanup;
 mod control;
 mod convert;
+mod history;
 mod initialize;
 mod memory;
 mod object;

@@ -7,7 +7,7 @@ use warpcc_source::FileOrigin;
 use warpcc_source::Symbol;
 
 use super::Lowering;
-use super::cleanup::Cleanup;
+use super::history::Mark;
 use crate::abi::Passing;
 
 /// Where `break`, `continue`, `case` and `goto` lead.
@@ -37,9 +37,10 @@ struct SwitchLabels {
 }
 
 /// One end of a `goto`, with the objects that are alive there.
+#[derive(Clone, Copy)]
 struct JumpEnd {
     block: Block,
-    alive: Vec<Cleanup>,
+    alive: Mark,
 }
 
 impl Jumps {
@@ -87,18 +88,13 @@ impl Lowering<'_> {
                     .func
                     .set_block_name(block, self.input.session.names[name].to_owned());
                 self.enter_label(block);
-                self.jumps.labels.insert(
-                    name,
-                    JumpEnd {
-                        block,
-                        alive: self.pending_destructions(),
-                    },
-                );
+                let alive = self.pending_actions();
+                self.jumps.labels.insert(name, JumpEnd { block, alive });
             }
             &StmtKind::Goto(name) => {
                 let start = JumpEnd {
                     block: self.suspend_block(),
-                    alive: self.pending_destructions(),
+                    alive: self.pending_actions(),
                 };
                 self.jumps.gotos.push((name, start));
             }
@@ -269,18 +265,9 @@ impl Lowering<'_> {
     /// Ends each `goto`, now that all labels are known. It destroys what is alive only at its start.
     pub(super) fn connect_gotos(&mut self) {
         for (name, start) in std::mem::take(&mut self.jumps.gotos) {
-            let label = self.jumps.labels.get(&name);
-            let kept = label.map_or(0, |label| {
-                start
-                    .alive
-                    .iter()
-                    .zip(&label.alive)
-                    .take_while(|(a, b)| a == b)
-                    .count()
-            });
-            let target = label.map(|label| label.block);
-            self.reopen(start.block, |this| match target {
-                Some(target) => this.jump_after(&start.alive[kept..], target),
+            let label = self.jumps.labels.get(&name).copied();
+            self.reopen(start.block, |this| match label {
+                Some(label) => this.go_to(start.alive, label.alive, label.block),
                 None => this.end_block(Op::Unreachable, &[], &[]),
             });
         }

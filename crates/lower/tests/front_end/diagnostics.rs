@@ -326,6 +326,18 @@ fn types_that_grow_on_each_line_are_bounded() {
         "S40 all;",
         "more bases than the limit of 65536",
     );
+    let heirs = ladder("struct S@ : S# {};", 1025);
+    check_statement(
+        &format!("struct S0 {{}}; {heirs}"),
+        "S1025 all;",
+        "more levels of bases than the limit of 1024",
+    );
+    let lambdas = format!("{}{}", "[] {".repeat(600), "}();".repeat(600));
+    check_statement(
+        "",
+        &lambdas,
+        "classes and namespaces than the limit of 1024",
+    );
     let arrays = ladder("typedef T# T@[1];", 1025);
     check_statement(
         &format!("typedef int T0; {arrays}"),
@@ -337,6 +349,33 @@ fn types_that_grow_on_each_line_are_bounded() {
         &format!("typedef int T0; __device__ void f(...); {functions}"),
         "T60 all = 0; f(all); all = 1.5;",
         "cannot convert `double` to",
+    );
+}
+
+#[test]
+fn names_with_too_many_places_or_meanings_name_their_limits() {
+    let chain = |count| {
+        let links = ladder("namespace n@ { using namespace n#; }", count);
+        format!("namespace n0 {{ const int v = 1; }} {links}")
+    };
+    let too_many = "more namespaces than the limit of 1024";
+    check_statement(&chain(1100), "*out = n1100::v;", too_many);
+    check_statement(&chain(1100), "using namespace n1100; *out = v;", too_many);
+    let repeated = "using namespace n1000;".repeat(2000);
+    let within = format!("{} {repeated} static_assert(v == n1000::v);", chain(1000));
+    assert_eq!(messages(&within), [""; 0]);
+
+    let overloads = |count| ladder("__device__ void f(char (*)[@]);", count);
+    check_statement(
+        &overloads(8193),
+        "",
+        "`f` has more overloads than the limit of 8192",
+    );
+    let calls = "f((char (*)[1])out);".repeat(600);
+    check_statement(
+        &overloads(2000),
+        &calls,
+        "more in all than the limit of 1048576",
     );
 }
 

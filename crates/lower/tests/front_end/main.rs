@@ -25,7 +25,8 @@ fn linux() -> Options {
 }
 
 fn run(source: &str, options: &Options, stage: Stage) -> Output {
-    warpcc_lower::run("test.cu", source.to_owned(), options, stage)
+    let run = || warpcc_lower::run("test.cu", source.to_owned(), options, stage);
+    warpcc_threads::on_large_stack(run).unwrap()
 }
 
 fn errors_of(output: &Output) -> String {

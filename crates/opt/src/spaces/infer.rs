@@ -62,18 +62,26 @@ impl Inference {
             .filter(|&value| func.ty(value) == Type::PTR)
             .collect();
         let mut worklist: Vec<Value> = pointers.iter().rev().copied().collect();
+        // A phi of many pointers waits for them all, and is not evaluated again after each.
+        let mut is_queued: SecondaryMap<Value, bool> = func.value_table();
+        worklist
+            .iter()
+            .for_each(|&pointer| is_queued[pointer] = true);
         let mut inference = Inference {
             facts: func.value_table(),
             finds_only_global: OnceCell::new(),
             pointers,
         };
         while let Some(pointer) = worklist.pop() {
+            is_queued[pointer] = false;
             let old = inference.facts[pointer];
             let new = old.meet(inference.evaluate(func, symbols, pointer));
             if new != old {
                 inference.facts[pointer] = new;
                 let is_affected = |&user: &Value| {
-                    func.ty(user) == Type::PTR && (inference.facts[user] != Fact::UNKNOWN)
+                    func.ty(user) == Type::PTR
+                        && inference.facts[user] != Fact::UNKNOWN
+                        && !std::mem::replace(&mut is_queued[user], true)
                 };
                 worklist.extend(func.users(pointer).filter(is_affected));
             }

@@ -14,6 +14,8 @@ use crate::prelude::*;
 
 /// Lookups and layout walk every path to every base, and each diamond doubles the paths.
 const MAX_BASE_PATHS: u32 = 1 << 16;
+/// Each class has the virtual bases and the overriders of all the levels above it to go through.
+const MAX_BASE_DEPTH: u32 = 1024;
 
 impl Sema<'_> {
     /// Reads the bases and members of `class` in the current context.
@@ -195,14 +197,7 @@ impl Sema<'_> {
                     self.show(ty)
                 );
             }
-            let paths = self.classes[class].base_paths + self.classes[base].base_paths + 1;
-            if paths > MAX_BASE_PATHS {
-                fail!(
-                    span,
-                    "this class has more bases than the limit of {MAX_BASE_PATHS}"
-                );
-            }
-            self.classes[class].base_paths = paths;
+            self.count_base(class, base, span)?;
             let access = written.access.map_or(usual_access, Access::from);
             self.program[class].bases.push(Base {
                 class: base,
@@ -221,6 +216,29 @@ impl Sema<'_> {
                 }
             }
         }
+        Ok(())
+    }
+
+    fn count_base(&mut self, class: ClassId, base: ClassId, span: Span) -> Checked<()> {
+        let (own, inherited) = (&self.classes[class], &self.classes[base]);
+        let paths = own.base_paths + inherited.base_paths + 1;
+        let depth = own.base_depth.max(inherited.base_depth + 1);
+        if paths > MAX_BASE_PATHS {
+            fail!(
+                span,
+                "this class has more bases than the limit of {MAX_BASE_PATHS}"
+            );
+        }
+        if depth > MAX_BASE_DEPTH {
+            return Err(self.give_up_here(error!(
+                span,
+                "this class has more levels of bases than the limit of {MAX_BASE_DEPTH}"
+            )));
+        }
+        (
+            self.classes[class].base_paths,
+            self.classes[class].base_depth,
+        ) = (paths, depth);
         Ok(())
     }
 

@@ -14,6 +14,9 @@ use crate::context::Instantiated;
 use crate::declare::{Discriminated, Locals, last_identifier};
 use crate::names::ScopeId;
 use crate::prelude::*;
+
+/// How deep a class or a lambda may lie. Its mangled name lists all that is around it.
+const MAX_ENCLOSING: usize = 1024;
 use crate::template::Origin;
 
 /// What the checker knows of a class beyond its [`Class`].
@@ -31,6 +34,8 @@ pub(crate) struct ClassInfo {
     pub virtual_bases: Vec<ClassId>,
     /// How many bases it has, direct or not, counting each once for every path to it.
     base_paths: u32,
+    /// How many levels of bases it has.
+    base_depth: u32,
     /// It derives from a class that is not read, and that is not from a well-known library.
     pub has_unread_base: bool,
     /// For an instance of a template: which definition it was made from.
@@ -58,6 +63,12 @@ impl Sema<'_> {
         parent: Parent,
         span: Span,
     ) -> ClassId {
+        if self.ancestors(parent).nth(MAX_ENCLOSING).is_some() {
+            self.give_up_here(error!(
+                span,
+                "this lies inside more functions, classes and namespaces than the limit of {MAX_ENCLOSING}"
+            ));
+        }
         let id = self.program.classes.next_key();
         let class = Class {
             name,

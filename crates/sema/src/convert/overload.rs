@@ -5,11 +5,18 @@ use std::cmp::Ordering;
 use smallvec::SmallVec;
 
 use super::sequence::{Form, Sequence};
+use crate::names::ScopeId;
 use crate::prelude::*;
 use crate::template::WrittenArgument;
 
 /// An error lists at most this many candidates.
 const MAX_CANDIDATES_SHOWN: usize = 8;
+/// How many functions of one name a scope may have. Each is compared with those before it.
+const MAX_OVERLOADS: usize = 8192;
+/// A call that chooses among more functions than this is wide.
+const NARROW_CALL: usize = 1024;
+/// How many functions the wide calls of a file may choose among, all together.
+const MAX_WIDE_CANDIDATES: usize = 1 << 20;
 
 /// The call to be resolved.
 #[derive(Clone, Copy)]
@@ -107,10 +114,37 @@ impl Sema<'_> {
         functions: &[Entity],
         request: &Request<'_>,
     ) -> Vec<Candidate> {
-        functions
+        self.affordable(functions, request.span)
             .iter()
             .filter_map(|entity| self.consider(entity, request).ok())
             .collect()
+    }
+
+    /// `functions`, or none of them if they take the file past its limit.
+    pub(super) fn affordable<'f>(&mut self, functions: &'f [Entity], call: Span) -> &'f [Entity] {
+        if functions.len() <= NARROW_CALL {
+            return functions;
+        }
+        self.wide_candidates += functions.len();
+        if self.wide_candidates <= MAX_WIDE_CANDIDATES {
+            return functions;
+        }
+        self.give_up_here(error!(
+            call,
+            "calls with over {NARROW_CALL} overloads have more in all than the limit of {MAX_WIDE_CANDIDATES}"
+        ));
+        &[]
+    }
+
+    /// Gives up if `name` has as many overloads in `scope` as it may have.
+    pub(crate) fn limit_overloads(&mut self, scope: ScopeId, name: Name, span: Span) {
+        if self.declared_in(scope, name).len() == MAX_OVERLOADS {
+            self.give_up_here(error!(
+                span,
+                "`{}` has more overloads than the limit of {MAX_OVERLOADS}",
+                self.show(name)
+            ));
+        }
     }
 
     pub(super) fn consider(

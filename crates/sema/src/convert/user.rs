@@ -40,8 +40,9 @@ impl Sema<'_> {
                 target.unqualified(),
                 target.unqualified(),
             ));
-            for constructor in self.constructors(class, value.span).unwrap_or_default() {
-                candidates.extend(self.consider(&constructor, &request).map(|candidate| {
+            let constructors = self.constructors(class, value.span).unwrap_or_default();
+            for constructor in self.affordable(&constructors, value.span) {
+                candidates.extend(self.consider(constructor, &request).map(|candidate| {
                     Candidate {
                         result,
                         ..candidate

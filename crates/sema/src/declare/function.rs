@@ -284,8 +284,9 @@ impl Sema<'_> {
             return;
         }
         let is_hidden = is_friend || self.is_in_block();
-        self.add_to_scope(self.home_scope(is_friend), name, entity)
-            .is_hidden = is_hidden;
+        let scope = self.home_scope(is_friend);
+        self.limit_overloads(scope, name, syntax.init.declarator.span);
+        self.add_to_scope(scope, name, entity).is_hidden = is_hidden;
     }
 
     /// Makes a function visible from the place of one of its declarations.

@@ -36,7 +36,7 @@ impl Sema<'_> {
     pub(crate) fn declare_all(&mut self, mut tokens: TokenRange) {
         let mut bookmark = self.begin_logging(&tokens);
         let is_file = !self.cx.place.is_library && !self.cx.place.is_instance;
-        loop {
+        while self.exceeded_limit.is_none() || !is_file || self.cx.access.is_some() {
             if is_file {
                 self.pass_includes(tokens.indices().start);
                 if self.unneeded.pass_over(&mut tokens) {

@@ -1,6 +1,6 @@
 //! Namespaces, and the `using` declarations and directives that reach into them.
 
-use crate::names::ScopeId;
+use crate::names::{Nomination, ScopeId};
 use crate::prelude::*;
 
 impl Sema<'_> {
@@ -56,7 +56,15 @@ impl Sema<'_> {
         if is_inline || name.is_none() {
             // These go before any using-directive: of two library names the first found wins,
             // and `cuda::std::tuple` must not give way to `std::tuple`.
-            self.scopes[outer].nominated.insert(0, (namespace, 0));
+            let (time, span) = (0, Span::NONE);
+            self.scopes[outer].nominated.insert(
+                0,
+                Nomination {
+                    namespace,
+                    time,
+                    span,
+                },
+            );
         }
         namespace
     }
@@ -76,9 +84,11 @@ impl Sema<'_> {
         } else {
             self.clock
         };
-        self.scopes[self.cx.place.scope]
-            .nominated
-            .push((namespace, time));
+        self.nominate(Nomination {
+            namespace,
+            time,
+            span: name.span,
+        });
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::nominated::Reached;
 use super::{Declared, ScopeId};
 use crate::prelude::*;
 
@@ -64,7 +65,7 @@ impl Sema<'_> {
     }
 
     fn lookup_outwards(&mut self, name: Name, want: Want, horizon: u32, members: Members) -> Found {
-        let mut nominated = Namespaces::new();
+        let mut nominated = Reached::default();
         let mut local_horizon = u32::MAX;
         let mut next = Some(self.cx.place.scope);
         while let Some(scope) = next {
@@ -82,7 +83,7 @@ impl Sema<'_> {
                 ScopeKind::Namespace(namespace) => {
                     let mut found = self.lookup_directly_in(namespace, name, want, horizon);
                     // A nominated namespace's members appear in the innermost one that holds it.
-                    for &other in &nominated {
+                    for &other in &nominated.in_order {
                         if self
                             .ancestors(Parent::Namespace(other))
                             .any(|it| it == Parent::Namespace(namespace))
@@ -111,28 +112,18 @@ impl Sema<'_> {
         Found::default()
     }
 
-    /// Adds the namespaces that `scope` nominates, and those that they do.
-    fn collect_nominated(&self, scope: ScopeId, horizon: u32, all: &mut Namespaces) {
-        for &(namespace, time) in &self.scopes[scope].nominated {
-            if time <= horizon && !all.contains(&namespace) {
-                all.push(namespace);
-                self.collect_nominated(
-                    self.namespace_scopes[namespace],
-                    self.cx.place.horizon,
-                    all,
-                );
-            }
-        }
-    }
-
     pub(crate) fn inline_namespaces(&self, namespace: NamespaceId) -> Namespaces {
         let nominated = self.scopes[self.namespace_scopes[namespace]]
             .nominated
             .iter()
-            .map(|&(id, _)| id);
+            .map(|it| it.namespace);
         nominated
-            .filter(|&id| self.program[id].is_inline && self.program[id].parent == Some(namespace))
+            .filter(|&id| self.is_inline_in(id, namespace))
             .collect()
+    }
+
+    fn is_inline_in(&self, inner: NamespaceId, outer: NamespaceId) -> bool {
+        self.program[inner].is_inline && self.program[inner].parent == Some(outer)
     }
 
     /// Looks up `namespace::name`.
@@ -142,15 +133,15 @@ impl Sema<'_> {
         name: Name,
         want: Want,
     ) -> Found {
-        let found = self.search_namespace(
-            namespace,
-            name,
-            want,
-            self.cx.place.horizon,
-            &mut Namespaces::new(),
-        );
-        if found.is_empty() && self.cx.place.is_instance {
-            return self.search_namespace(namespace, name, want, u32::MAX, &mut Namespaces::new());
+        let place = self.cx.place;
+        let mut search = |horizon| {
+            let mut reached = Reached::default();
+            reached.insert(namespace);
+            self.search_namespace(namespace, name, want, horizon, &mut reached)
+        };
+        let found = search(place.horizon);
+        if found.is_empty() && place.is_instance {
+            return search(u32::MAX);
         }
         found
     }
@@ -161,25 +152,23 @@ impl Sema<'_> {
         name: Name,
         want: Want,
         horizon: u32,
-        seen: &mut Namespaces,
+        reached: &mut Reached,
     ) -> Found {
-        if seen.contains(&namespace) {
-            return Found::default();
-        }
-        seen.push(namespace);
         let mut found = self.lookup_directly_in(namespace, name, want, horizon);
-        for inline in self.inline_namespaces(namespace) {
-            let more = self.search_namespace(inline, name, want, horizon, seen);
-            self.merge(&mut found, more);
-        }
+        let scope = self.namespace_scopes[namespace];
         // Using-directives count only when the namespace and its inline ones have nothing.
-        if found.is_empty() {
-            let nominated = self.scopes[self.namespace_scopes[namespace]]
-                .nominated
-                .clone();
-            for (other, _) in nominated.into_iter().filter(|&(_, time)| time <= horizon) {
-                let more = self.search_namespace(other, name, want, horizon, seen);
-                self.merge(&mut found, more);
+        for only_inline in [true, false] {
+            for index in 0..self.scopes[scope].nominated.len() {
+                let next = self.scopes[scope].nominated[index];
+                if (!only_inline || self.is_inline_in(next.namespace, namespace))
+                    && self.is_newly_reached(next, horizon, reached)
+                {
+                    let more = self.search_namespace(next.namespace, name, want, horizon, reached);
+                    self.merge(&mut found, more);
+                }
+            }
+            if !found.is_empty() {
+                break;
             }
         }
         found

@@ -9,6 +9,7 @@ mod associated;
 mod classify;
 mod lookup;
 mod member;
+mod nominated;
 mod qualified;
 mod undeclared;
 
@@ -17,6 +18,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub(crate) use lookup::{Found, Want};
+pub(crate) use nominated::Nomination;
 
 use crate::prelude::*;
 
@@ -30,8 +32,7 @@ pub(crate) struct Scope {
     pub kind: ScopeKind,
     pub parent: Option<ScopeId>,
     pub names: FxHashMap<Name, SmallVec<[Declared; 1]>>,
-    /// The namespaces of `using namespace`, with their times, and inline and anonymous members.
-    pub nominated: Vec<(NamespaceId, u32)>,
+    pub nominated: Vec<Nomination>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,8 @@
 //! Names, which may be qualified (`a::b`), carry template arguments (`f<int>`) or be special
 //! (`operator+`, `~T`).
 
+use std::rc::Rc;
+
 use warpcc_source::{Span, Symbol};
 
 use super::{BinaryOp, Expr, TypeName};
@@ -55,8 +57,8 @@ impl Name {
 #[derive(Clone, Debug)]
 pub struct NamePart {
     pub kind: NamePartKind,
-    /// `Some` when followed by `<...>`, even an empty one.
-    pub arguments: Option<Vec<TemplateArgument>>,
+    /// `Some` when followed by `<...>`, even an empty one. Shared, since names are copied at each level of nesting.
+    pub arguments: Option<Rc<[TemplateArgument]>>,
     pub span: Span,
 }
 

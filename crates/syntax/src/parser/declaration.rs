@@ -31,7 +31,7 @@ impl Parser<'_> {
 
     fn declaration_kind(&mut self, place: Place) -> Parsed<DeclKind> {
         use Keyword as K;
-        self.eat_keyword(K::Extension);
+        while self.eat_keyword(K::Extension) {}
         let keyword = match self.kind() {
             TokenKind::Keyword(keyword) => keyword,
             TokenKind::Semicolon => return self.terminated(DeclKind::Empty),

@@ -202,7 +202,7 @@ impl Parser<'_> {
 
     /// An expression that starts with an operator or a cast, if one is here.
     fn prefixed(&mut self) -> Parsed<Option<ExprKind>> {
-        self.eat_keyword(Keyword::Extension);
+        while self.eat_keyword(Keyword::Extension) {}
         if let Some(op) = prefix_operator(self.kind()) {
             self.bump();
             return Ok(Some(ExprKind::Unary(op, Box::new(self.unary()?))));

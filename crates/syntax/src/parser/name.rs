@@ -107,7 +107,7 @@ impl Parser<'_> {
             let arguments = is_template.then(|| self.template_arguments()).transpose()?;
             let part = NamePart {
                 kind: part,
-                arguments,
+                arguments: arguments.map(Into::into),
                 span: self.span_from(part_start),
             };
             let can_qualify = matches!(

@@ -72,7 +72,7 @@ fn record(source: &Source, options: &Options) -> Result<(Page, Unit), CompileErr
     let registry = Registry::default();
     let mut optimizer = unit.optimizer_options(&registry)?;
     optimizer.enable_all_remarks();
-    optimizer.sources = files.iter().map(|file| file.text.as_str().into()).collect();
+    optimizer.sources = unit.source_lines();
     let mut timeline = Timeline::new(&unit.module, warpcc::demangle);
     let pipeline = Pipeline::new(&registry, &optimizer)?;
     optimize_observed(&mut unit.module, &pipeline, &optimizer, &mut |event| {
