@@ -5,7 +5,7 @@
 //! that such a change could falsify is dropped.
 
 use crate::Listing;
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::ops::{AddAssign, BitOr, BitOrAssign};
 use std::sync::Arc;
 use warpcc_ir::{Function, Symbols, Value};
@@ -87,6 +87,7 @@ impl AddAssign for CacheCounts {
 
 #[derive(Clone)]
 struct Entry {
+    analysis: TypeId,
     result: Arc<dyn Any + Send + Sync>,
     spoilt_by: Changed,
 }
@@ -111,19 +112,27 @@ impl Analyses {
         &mut self,
         compute: impl FnOnce(&mut Analyses) -> A,
     ) -> Arc<A> {
-        let cached = self.entries.iter().find(|entry| entry.result.is::<A>());
-        if let Some(Ok(result)) = cached.map(|entry| entry.result.clone().downcast()) {
-            self.counts.hits += 1;
+        if let Some(Ok(result)) = self.find(TypeId::of::<A>()).map(Arc::downcast) {
             return result;
         }
-        self.counts.misses += 1;
-        self.invalidate(Changed::Nothing);
         let result = Arc::new(compute(self));
         self.entries.push(Entry {
+            analysis: TypeId::of::<A>(),
             result: result.clone(),
             spoilt_by: A::SPOILT_BY,
         });
         result
+    }
+
+    /// After a miss, what is left is fit to compute something new from.
+    fn find(&mut self, analysis: TypeId) -> Option<Arc<dyn Any + Send + Sync>> {
+        if let Some(entry) = self.entries.iter().find(|entry| entry.analysis == analysis) {
+            self.counts.hits += 1;
+            return Some(entry.result.clone());
+        }
+        self.counts.misses += 1;
+        self.invalidate(Changed::Nothing);
+        None
     }
 
     /// Drops every result that such a change spoils.

@@ -322,10 +322,12 @@ fn worst_through(func: &Function, user: Value, operand: u32) -> Uniformity {
 /// the same value if they name the same lane.
 fn is_broadcast(func: &Function, inst: Value) -> bool {
     const WHOLE_WARP: u128 = 31;
-    func.op(inst) == Op::Intrinsic(Intrinsic::Shuffle(ShuffleMode::Index))
-        && func
-            .as_int(func.operand(inst, 3))
-            .is_some_and(|segment| segment.unsigned() == WHOLE_WARP)
+    matches!(
+        func.op(inst),
+        Op::Intrinsic(Intrinsic::Shuffle(ShuffleMode::Index))
+    ) && func
+        .as_int(func.operand(inst, 3))
+        .is_some_and(|segment| segment.unsigned() == WHOLE_WARP)
 }
 
 impl Analysis for Divergence {

@@ -96,7 +96,7 @@ impl Liveness {
         let mut live: std::collections::BTreeSet<Value> = self.live_out(block).collect();
         for later in func
             .insts_reversed(block)
-            .take_while(|&later| later != inst && func.op(later) != Op::Phi)
+            .take_while(|&later| later != inst && !matches!(func.op(later), Op::Phi))
         {
             live.remove(&later);
             live.extend(
@@ -114,7 +114,7 @@ fn distant_uses(func: &Function, value: Value) -> impl Iterator<Item = Use> {
     let home = func.block_of(value);
     func.uses(value).iter().copied().filter(move |usage| {
         let block = func.block_of(usage.user);
-        block.is_some() && (block != home || func.op(usage.user) == Op::Phi)
+        block.is_some() && (block != home || matches!(func.op(usage.user), Op::Phi))
     })
 }
 
@@ -199,7 +199,7 @@ impl<'func> Walk<'func> {
             }
             for usage in distant_uses(func, value) {
                 let block = func.block_of_use(usage);
-                if func.op(usage.user) == Op::Phi {
+                if matches!(func.op(usage.user), Op::Phi) {
                     self.live_out[block].add(group, 1 << index);
                 }
                 self.reach(block, 1 << index);

@@ -11,10 +11,11 @@ pub(crate) struct SparseTable<Entry> {
 }
 
 impl<Entry> SparseTable<Entry> {
-    pub fn for_function(func: &Function) -> Self {
+    /// A table that has room for this many entries.
+    pub fn for_function(func: &Function, room: usize) -> Self {
         SparseTable {
             positions: func.value_table(),
-            entries: Vec::with_capacity(func.instruction_count()),
+            entries: Vec::with_capacity(room),
         }
     }
 
@@ -29,6 +30,10 @@ impl<Entry> SparseTable<Entry> {
     pub fn get_mut(&mut self, value: Value) -> Option<&mut Entry> {
         let index = self.index_of(value)?;
         self.entries.get_mut(index)
+    }
+
+    pub fn entries_mut(&mut self) -> &mut [Entry] {
+        &mut self.entries
     }
 
     pub fn insert(&mut self, value: Value, entry: Entry) {

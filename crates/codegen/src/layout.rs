@@ -17,7 +17,7 @@ pub struct Layout {
 
 impl Layout {
     pub fn new(func: &Function) -> Layout {
-        let mut positions = number(func.blocks());
+        let mut positions = number(func, func.blocks());
         let jumps_back = |block| {
             func.successors(block)
                 .iter()
@@ -41,7 +41,7 @@ impl Layout {
             }
             (block, next)
         };
-        let mut is_visited: SecondaryMap<Block, bool> = SecondaryMap::new();
+        let mut is_visited: SecondaryMap<Block, bool> = func.block_table();
         let (mut order, mut path) = (Vec::new(), vec![to_visit(func.entry())]);
         while let Some((block, next)) = path.last_mut() {
             match next.pop() {
@@ -54,7 +54,7 @@ impl Layout {
             }
         }
         order.reverse();
-        positions = number(order.iter().copied());
+        positions = number(func, order.iter().copied());
         Layout {
             order,
             positions,
@@ -75,8 +75,8 @@ impl Layout {
     }
 }
 
-fn number(blocks: impl Iterator<Item = Block>) -> SecondaryMap<Block, u32> {
-    let mut positions = SecondaryMap::new();
+fn number(func: &Function, blocks: impl Iterator<Item = Block>) -> SecondaryMap<Block, u32> {
+    let mut positions = func.block_table();
     for (position, block) in (0..).zip(blocks) {
         positions[block] = position;
     }

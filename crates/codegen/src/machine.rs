@@ -4,7 +4,6 @@
 //! of one edge happen at the same time. A register's `index` is unique across all banks, so it can
 //! index a side table.
 
-use smallvec::SmallVec;
 use warpcc_ir::AsmId;
 use warpcc_ptx::{Base, Guard, Instruction, Operand, Register, Statement, Type};
 
@@ -94,14 +93,16 @@ impl Exit {
     }
 }
 
-/// The registers that an operand names.
-pub fn registers_in(operand: &Operand) -> SmallVec<[Register; 4]> {
-    match operand {
-        Operand::Register(register)
-        | Operand::Not(register)
-        | Operand::Address(Base::Register(register), _) => [*register][..].into(),
-        Operand::Vector(elements) => elements.iter().flat_map(registers_in).collect(),
-        _ => SmallVec::new(),
+/// Visits the registers that some operands name.
+pub fn for_each_register(operands: &[Operand], visit: &mut impl FnMut(Register)) {
+    for operand in operands {
+        match operand {
+            Operand::Register(register)
+            | Operand::Not(register)
+            | Operand::Address(Base::Register(register), _) => visit(*register),
+            Operand::Vector(elements) => for_each_register(elements, visit),
+            _ => {}
+        }
     }
 }
 

@@ -136,7 +136,7 @@ impl Copier {
                 if !has_substitute {
                     let copy = self.duplicate(func, foreign, inst);
                     func.place(copy, Position::End(self.block(block)));
-                    phis.extend((func.op(copy) == Op::Phi).then_some(inst));
+                    phis.extend((matches!(func.op(copy), Op::Phi)).then_some(inst));
                 }
             }
         }
@@ -183,7 +183,7 @@ impl Copier {
         let scopes = source.alias_scopes(inst).cloned();
         let location = source.location(inst);
         let mut operands: SmallVec<[Value; 4]> = SmallVec::new();
-        if op != Op::Phi {
+        if !matches!(op, Op::Phi) {
             operands.extend_from_slice(source.operands(inst));
         }
         for operand in &mut operands {

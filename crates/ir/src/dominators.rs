@@ -21,7 +21,8 @@ pub trait Graph {
     fn reverse_post_order(&self) -> Vec<Block> {
         let mut order = Vec::with_capacity(self.capacity());
         let mut seen = vec![false; self.capacity()];
-        let mut stack = vec![(self.root(), self.edges_from(self.root()).iter())];
+        let mut stack = Vec::with_capacity(self.capacity());
+        stack.push((self.root(), self.edges_from(self.root()).iter()));
         seen[self.root().index()] = true;
         while let Some((block, edges)) = stack.last_mut() {
             match edges.next_back() {
@@ -77,6 +78,11 @@ impl DominatorTree {
             preorder,
             subtrees,
         }
+    }
+
+    /// One more than the greatest block id of the graph, for sizing side tables.
+    pub fn capacity(&self) -> usize {
+        self.ranks.len()
     }
 
     pub fn reverse_post_order(&self) -> &[Block] {

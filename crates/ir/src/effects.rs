@@ -149,6 +149,7 @@ impl Function {
         match self.op(value) {
             // Most instructions, which are answered without a call.
             Op::Binary(_) | Op::ICmp(_) | Op::Cast(_) | Op::PtrAdd | Op::Phi => Effects::NONE,
+            Op::FCmp(_) | Op::Select | Op::Jump | Op::Branch | Op::Return => Effects::NONE,
             _ => self.effects_in_general(value, symbols),
         }
     }
@@ -190,7 +191,8 @@ impl Function {
     #[inline]
     pub fn is_pure(&self, inst: Value, symbols: &Symbols) -> bool {
         match self.op(inst) {
-            Op::Phi | Op::Alloca { .. } => false,
+            Op::Binary(_) | Op::ICmp(_) | Op::Cast(_) | Op::PtrAdd => true,
+            Op::Phi | Op::Alloca { .. } | Op::Load(_) => false,
             op => !op.is_terminator() && self.effects(inst, symbols) == Effects::NONE,
         }
     }

@@ -3,6 +3,7 @@
 
 use crate::{Align, FuncId, Intrinsic, Type, keyword_enum};
 use cranelift_entity::entity_impl;
+use std::mem::discriminant;
 
 /// An inline assembly statement in a function's table.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -109,6 +110,16 @@ impl Op {
     pub const BITCAST: Op = Op::Cast(CastOp::Bitcast);
     pub const SPACE_CAST: Op = Op::Cast(CastOp::AddrSpace);
 
+    /// The same as `==`, which is too large to be inlined and so costs a call in every pattern.
+    #[inline(always)]
+    pub fn is(self, other: Op) -> bool {
+        match (self, other) {
+            (Op::Binary(one), Op::Binary(other)) => one == other,
+            (Op::Cast(one), Op::Cast(other)) => one == other,
+            _ => discriminant(&self) == discriminant(&other) && self == other,
+        }
+    }
+
     pub fn is_terminator(self) -> bool {
         matches!(
             self,
@@ -122,10 +133,11 @@ impl Op {
     }
 
     /// Whether the first two operands can change places.
+    #[inline]
     pub fn is_commutative(self) -> bool {
         match self {
             Op::Binary(op) => op.is_commutative(),
-            Op::ICmp(predicate) => predicate.swapped() == predicate,
+            Op::ICmp(predicate) => predicate.is_equality(),
             Op::FCmp(predicate) => predicate.swapped() == predicate,
             Op::Intrinsic(intrinsic) => intrinsic.is_commutative(),
             _ => false,
@@ -149,6 +161,7 @@ impl BinaryOp {
         matches!(self, Self::FAdd | Self::FSub | Self::FMul | Self::FDiv)
     }
 
+    #[inline]
     pub fn is_commutative(self) -> bool {
         self.is_associative() || matches!(self, Self::FAdd | Self::FMul)
     }

@@ -41,12 +41,14 @@ impl DominanceFrontiers {
         edges_from: impl Fn(Block) -> &'graph [Block],
     ) -> DominanceFrontiers {
         let mut regions: SecondaryMap<Block, Region> = SecondaryMap::new();
+        regions.resize(dominators.capacity());
         for &block in dominators.preorder() {
             let parent = dominators.immediate_dominator(block);
             regions[block].depth = parent.map_or(0, |parent| regions[parent].depth + 1);
         }
         let (mut joins, mut tops) = (Vec::new(), Vec::new());
         let mut latest_source: SecondaryMap<Block, PackedOption<Block>> = SecondaryMap::new();
+        latest_source.resize(dominators.capacity());
         for &source in dominators.preorder() {
             let first = joins.len() as u32;
             for &join in edges_from(source) {

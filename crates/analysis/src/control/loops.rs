@@ -232,9 +232,12 @@ impl Loops {
 
     /// The blocks outside that the loop can leave to, each once.
     pub fn exit_blocks(&self, func: &Function, id: Loop) -> Vec<Block> {
-        let mut seen = FxHashSet::default();
-        let targets = self.exit_edges(func, id).map(|edge| edge.1);
-        targets.filter(|&block| seen.insert(block)).collect()
+        let mut blocks: Vec<Block> = self.exit_edges(func, id).map(|edge| edge.1).collect();
+        if blocks.len() > 1 {
+            let mut seen = FxHashSet::default();
+            blocks.retain(|&block| seen.insert(block));
+        }
+        blocks
     }
 }
 

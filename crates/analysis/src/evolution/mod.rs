@@ -73,7 +73,7 @@ impl Evolution {
     }
 
     pub fn is_header_phi(&self, func: &Function, value: Value) -> bool {
-        func.op(value) == Op::Phi && func.block_of(value) == Some(self.header)
+        matches!(func.op(value), Op::Phi) && func.block_of(value) == Some(self.header)
     }
 
     /// What a header phi holds in the first iteration.

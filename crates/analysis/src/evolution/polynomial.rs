@@ -169,18 +169,28 @@ impl<'func, Opaque: Fn(Value) -> bool> Expander<'func, Opaque> {
     }
 
     fn visit(&mut self, atom: Atom) -> Polynomial {
+        let mut polynomial = Polynomial::default();
+        self.add(&mut polynomial, 1, atom);
+        polynomial
+    }
+
+    /// Adds `factor` times the polynomial of `atom` to `sum`.
+    fn add(&mut self, sum: &mut Polynomial, factor: i64, atom: Atom) {
         if let Some(int) = self.func.as_int(atom.value) {
-            return Polynomial::of_constant(widen(int, atom.widening));
+            let term = widen(int, atom.widening).wrapping_mul(factor);
+            sum.constant = sum.constant.wrapping_add(term);
+            return;
         }
         let may_open = self.budget > 0 && !(self.is_opaque)(atom.value);
         self.budget = self.budget.saturating_sub(1);
-        may_open
-            .then(|| self.open(atom))
-            .flatten()
-            .unwrap_or_else(|| Polynomial::of_atom(atom))
+        if !may_open || self.open(sum, factor, atom).is_none() {
+            sum.add_term(smallvec![atom], factor);
+        }
     }
 
-    fn open(&mut self, Atom { value, widening }: Atom) -> Option<Polynomial> {
+    /// The same, from the operands. With `None`, nothing has been added.
+    fn open(&mut self, sum: &mut Polynomial, factor: i64, atom: Atom) -> Option<()> {
+        let Atom { value, widening } = atom;
         let (func, flags) = (self.func, self.func.flags(value));
         let distributes = match widening {
             Widening::None => true,
@@ -190,31 +200,36 @@ impl<'func, Opaque: Fn(Value) -> bool> Expander<'func, Opaque> {
         let part = |value| Atom { value, widening };
         match func.view(value) {
             (Op::PtrAdd | Op::ADD, &[left, right]) if distributes => {
-                Some(self.visit(part(left)).plus(1, &self.visit(part(right))))
+                self.add(sum, factor, part(left));
+                self.add(sum, factor, part(right));
             }
             (Op::OR, &[left, right]) if flags.contains(Flags::DISJOINT) => {
-                Some(self.visit(part(left)).plus(1, &self.visit(part(right))))
+                self.add(sum, factor, part(left));
+                self.add(sum, factor, part(right));
             }
             (Op::SUB, &[left, right]) if distributes => {
-                Some(self.visit(part(left)).plus(-1, &self.visit(part(right))))
+                self.add(sum, factor, part(left));
+                self.add(sum, factor.wrapping_neg(), part(right));
             }
             (Op::MUL, &[left, right]) if distributes => {
-                self.visit(part(left)).times(&self.visit(part(right)))
+                let product = self.visit(part(left)).times(&self.visit(part(right)))?;
+                *sum = std::mem::take(sum).plus(factor, &product);
             }
             (Op::SHL, &[left, right]) if distributes => {
-                let amount = func.as_int(right)?.unsigned();
-                (amount < 63)
-                    .then(|| Polynomial::default().plus(1 << amount, &self.visit(part(left))))
+                let amount = Some(func.as_int(right)?.unsigned()).filter(|&amount| amount < 63)?;
+                self.add(sum, factor.wrapping_mul(1 << amount), part(left));
             }
             (op @ (Op::ZEXT | Op::SEXT), &[narrow]) => {
                 let widening = self.widening_inside(op, flags, narrow, widening)?;
-                Some(self.visit(Atom {
+                let inside = Atom {
                     value: narrow,
                     widening,
-                }))
+                };
+                self.add(sum, factor, inside);
             }
-            _ => None,
+            _ => return None,
         }
+        Some(())
     }
 
     /// How the operand of an extension reaches 64 bits, when the extension itself does by `outer`.
@@ -225,14 +240,14 @@ impl<'func, Opaque: Fn(Value) -> bool> Expander<'func, Opaque> {
         narrow: Value,
         outer: Widening,
     ) -> Option<Widening> {
-        let can_be_signed = op == Op::SEXT || flags.contains(Flags::NNEG);
+        let can_be_signed = matches!(op, Op::SEXT) || flags.contains(Flags::NNEG);
         let prefers_unsigned =
-            op == Op::ZEXT && self.func.flags(narrow) & Flags::NO_WRAP == Flags::NUW;
+            matches!(op, Op::ZEXT) && self.func.flags(narrow) & Flags::NO_WRAP == Flags::NUW;
         match outer {
             Widening::None if self.is_short && self.func.ty(narrow).bits() >= 32 => {
                 Some(Widening::None)
             }
-            Widening::Zero => (op == Op::ZEXT).then_some(Widening::Zero),
+            Widening::Zero => (matches!(op, Op::ZEXT)).then_some(Widening::Zero),
             _ if can_be_signed && !prefers_unsigned => Some(Widening::Sign),
             _ => Some(Widening::Zero),
         }

@@ -121,7 +121,7 @@ impl Address {
                 self.add(func, times(left, 1), budget);
                 self.add(
                     func,
-                    times(right, if op == Op::ADD { 1 } else { -1 }),
+                    times(right, if matches!(op, Op::ADD) { 1 } else { -1 }),
                     budget,
                 );
             }

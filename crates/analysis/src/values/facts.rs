@@ -1,11 +1,11 @@
 //! An index of what the branches, switches and assumptions of a function say about each value.
 
 use super::conditions::{branch_condition, edge_dominates_target, implications, single_cases};
+use crate::sparse_table::SparseTable;
 use cranelift_entity::SecondaryMap;
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 use warpcc_ir::{
-    Block, DominatorTree, Function, Int, IntPredicate, Intrinsic, Op, SpecialRegister, Value,
+    Block, DominatorTree, Function, IntPredicate, Intrinsic, Op, SpecialRegister, Value,
 };
 
 /// Of the facts about one value, only so many before a point are considered.
@@ -24,7 +24,8 @@ pub(super) enum Bound {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Fact {
     pub subject: Value,
-    pub offset: Option<Int>,
+    /// A constant.
+    pub offset: Option<Value>,
     pub predicate: IntPredicate,
     pub bound: Bound,
 }
@@ -37,12 +38,11 @@ struct ScopedFact {
     after: Option<Value>,
 }
 
-#[derive(Clone, Debug, Default)]
 pub(super) struct Facts {
     /// Each list is in reverse post-order of the blocks.
-    about: FxHashMap<Value, SmallVec<[ScopedFact; 2]>>,
+    about: SparseTable<SmallVec<[ScopedFact; 2]>>,
     /// One read of each special register, which stands for all.
-    reads: FxHashMap<SpecialRegister, Value>,
+    reads: Vec<(SpecialRegister, Value)>,
     /// For each block, the nearest dominator where some fact starts to hold.
     regions: SecondaryMap<Block, Option<Block>>,
     has_assumptions: bool,
@@ -50,7 +50,12 @@ pub(super) struct Facts {
 
 impl Facts {
     pub fn new(func: &Function, dominators: &DominatorTree) -> Facts {
-        let mut facts = Facts::default();
+        let mut facts = Facts {
+            about: SparseTable::for_function(func, 0),
+            reads: Vec::new(),
+            regions: func.block_table(),
+            has_assumptions: false,
+        };
         for &block in dominators.reverse_post_order() {
             for inst in func.insts(block) {
                 facts.learn_from(func, dominators, block, inst);
@@ -62,7 +67,7 @@ impl Facts {
                 .and_then(|above| facts.regions[above]);
             facts.regions[block] = facts.regions[block].or(inherited).or(Some(block));
         }
-        for list in facts.about.values_mut() {
+        for list in facts.about.entries_mut() {
             list.sort_by_key(|scoped| dominators.rank(scoped.block));
         }
         facts
@@ -78,9 +83,9 @@ impl Facts {
         let is_sole_way = |to| edge_dominates_target(func, dominators, block, to);
         match func.view(inst) {
             (Op::Intrinsic(read @ Intrinsic::ReadRegister(register)), _)
-                if !read.effects().observable =>
+                if !read.effects().observable && self.read_of(register).is_none() =>
             {
-                self.reads.entry(register).or_insert(inst);
+                self.reads.push((register, inst));
             }
             (Op::Intrinsic(Intrinsic::Assume), &[condition]) => {
                 self.has_assumptions = true;
@@ -115,10 +120,11 @@ impl Facts {
     ) {
         self.regions[block] = Some(block);
         for fact in facts {
-            self.about
-                .entry(fact.subject)
-                .or_default()
-                .push(ScopedFact { fact, block, after });
+            let scoped = ScopedFact { fact, block, after };
+            match self.about.get_mut(fact.subject) {
+                Some(list) => list.push(scoped),
+                None => self.about.insert(fact.subject, smallvec![scoped]),
+            }
         }
     }
 
@@ -151,11 +157,11 @@ impl Facts {
             facts.extend([fact, self.compares(func, right, predicate.swapped(), left)]);
             // `low <= x && x < high` is often written `x - low < high - low`.
             if let (Op::ADD, &[summand, constant]) = func.view(left)
-                && let offset @ Some(_) = func.as_int(constant)
+                && func.as_int(constant).is_some()
             {
                 facts.push(Fact {
                     subject: self.canonical(func, summand),
-                    offset,
+                    offset: Some(constant),
                     ..fact
                 });
             }
@@ -190,7 +196,8 @@ impl Facts {
     }
 
     pub fn read_of(&self, register: SpecialRegister) -> Option<Value> {
-        self.reads.get(&register).copied()
+        let read = self.reads.iter().find(|read| read.0 == register)?;
+        Some(read.1)
     }
 
     /// A name that is shared by blocks throughout which the same facts hold. An assumption holds in
@@ -200,7 +207,7 @@ impl Facts {
     }
 
     pub fn mention(&self, subject: Value) -> bool {
-        self.about.contains_key(&subject)
+        self.about.get(subject).is_some()
     }
 
     /// The facts about a canonical value that hold when `point` is reached.
@@ -211,7 +218,7 @@ impl Facts {
         subject: Value,
         point: Value,
     ) -> SmallVec<[Fact; 4]> {
-        let Some(list) = self.about.get(&subject) else {
+        let Some(list) = self.about.get(subject) else {
             return SmallVec::new();
         };
         let here = func.parent(point);

@@ -38,7 +38,11 @@ impl Range {
     }
 
     pub fn only(value: Int) -> Range {
-        Range::between(value.width(), value.signed(), value.signed())
+        Range {
+            start: value.unsigned() as u64,
+            width: value.width(),
+            count: 1,
+        }
     }
 
     /// The integers from `least` to `greatest`, both included, each wrapped to the width.

@@ -36,6 +36,11 @@ impl Range {
 
     fn wrapping(self, op: BinaryOp, other: Range, flags: Flags) -> Range {
         let width = self.width();
+        // Any number plus or minus another is any number, unless a promise cuts off an end.
+        let is_sum = matches!(op, BinaryOp::Add | BinaryOp::Sub);
+        if is_sum && (self.is_full() || other.is_full()) && !flags.intersects(Flags::NO_WRAP) {
+            return Range::full(width);
+        }
         let count = self.count() + other.count() - 1;
         let mut result = match op {
             BinaryOp::Add => Range::arc(width, self.start() + other.start(), count),

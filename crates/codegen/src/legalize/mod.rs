@@ -26,7 +26,7 @@ type Expansion = fn(&mut Builder, Value) -> Option<Value>;
 
 pub fn legalize<'ir>(func: &'ir Function, symbols: &Symbols, arch: Arch) -> Cow<'ir, Function> {
     let is_legal = |inst| {
-        func.op(inst) != Op::Switch
+        !matches!(func.op(inst), Op::Switch)
             && expansion(func, inst, arch).is_none()
             && !vectors::needs_splitting(func, inst)
     };
@@ -87,7 +87,7 @@ fn expand_all(func: &mut Function, arch: Arch) {
             continue;
         }
         let first_new = func.value_capacity() as u32;
-        if func.op(inst) == Op::Switch {
+        if matches!(func.op(inst), Op::Switch) {
             func.lower_switch(inst);
         } else if let Some(expand) = expansion(func, inst, arch) {
             match expand(&mut Builder::before(func, inst), inst) {
@@ -107,7 +107,7 @@ fn expansion(func: &Function, inst: Value, arch: Arch) -> Option<Expansion> {
         Op::AtomicRmw(..) | Op::CmpXchg(_) => atomics::expansion(func, inst, arch),
         Op::Binary(_) | Op::FNeg | Op::ICmp(_) | Op::FCmp(_) | Op::Cast(_) | Op::Intrinsic(_) => {
             let (result, operand) = (func.ty(inst), func.ty(*func.operands(inst).first()?));
-            if func.op(inst) == Op::BITCAST || is_spread(result) {
+            if matches!(func.op(inst), Op::BITCAST) || is_spread(result) {
                 None
             } else if result == Type::I128 || operand == Type::I128 {
                 int128::expansion(func, inst)

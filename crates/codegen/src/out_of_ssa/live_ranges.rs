@@ -4,7 +4,7 @@
 //! first and writes at the second. A register is live from its definition to each use, which is
 //! found by walking back from the use through predecessors until the definition is met.
 
-use crate::machine::{Exit, Item, MachineFunction, Move, registers_in};
+use crate::machine::{Exit, Item, MachineFunction, Move, for_each_register};
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
 use warpcc_ptx::{Operand, Register};
@@ -178,19 +178,19 @@ impl Liveness {
     }
 
     fn record_reads(&mut self, operands: &[Operand], point: Point) {
-        for register in operands.iter().flat_map(registers_in) {
+        for_each_register(operands, &mut |register| {
             if let Some(slot) = self.slots[register.index as usize] {
                 self.occurrences[slot as usize].uses.push(point);
             }
-        }
+        });
     }
 
     fn record_writes(&mut self, operands: &[Operand], point: Point) {
-        for register in operands.iter().flat_map(registers_in) {
+        for_each_register(operands, &mut |register| {
             if let Some(slot) = self.slots[register.index as usize] {
                 self.occurrences[slot as usize].definition = point;
             }
-        }
+        });
     }
 
     /// Each block visited takes one from `budget`, and with none left there is no answer.

@@ -12,13 +12,14 @@ impl Function {
             op,
             ty,
             flags: Flags::NONE,
-            operands: SmallVec::new(),
+            operands: SmallVec::from_slice(operands),
         });
-        self.details.push(Details::default());
         self.uses.push(SmallVec::new());
-        for &operand in operands {
-            self.push_operand(value, operand);
+        let mut details = Details::default();
+        for (index, &operand) in operands.iter().enumerate() {
+            details.use_slots.push(self.link_use(value, index, operand));
         }
+        self.details.push(details);
         value
     }
 

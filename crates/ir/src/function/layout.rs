@@ -88,19 +88,26 @@ impl Function {
 
     /// Every instruction, block by block. Collect it to edit along the way.
     pub fn all_insts(&self) -> impl Iterator<Item = Value> + '_ {
-        let first_from = |block: Option<Block>| {
-            successors(block, |&block| self.next_block(block))
-                .find_map(|block| self.first_inst(block))
-        };
-        successors(first_from(self.layout.first_block.expand()), move |&inst| {
-            self.next_inst(inst)
-                .or_else(|| first_from(self.next_block(self.parent(inst))))
+        let first = self.first_inst_from(self.layout.first_block.expand());
+        successors(first, |&inst| {
+            self.next_inst(inst).or_else(|| self.first_beyond(inst))
         })
+    }
+
+    /// The instruction after the last of a block. Out of line, it keeps each walk's own code small.
+    #[inline(never)]
+    fn first_beyond(&self, last: Value) -> Option<Value> {
+        self.first_inst_from(self.next_block(self.parent(last)))
+    }
+
+    #[inline(never)]
+    fn first_inst_from(&self, block: Option<Block>) -> Option<Value> {
+        successors(block, |&block| self.next_block(block)).find_map(|block| self.first_inst(block))
     }
 
     pub fn phis(&self, block: Block) -> impl Iterator<Item = Value> + '_ {
         self.insts(block)
-            .take_while(|&inst| self.op(inst) == Op::Phi)
+            .take_while(|&inst| matches!(self.op(inst), Op::Phi))
     }
 
     #[inline]
@@ -139,7 +146,7 @@ impl Function {
     pub fn first_non_phi(&self, block: Block) -> Value {
         let mut insts = self.insts(block);
         insts
-            .find(|&inst| self.op(inst) != Op::Phi)
+            .find(|&inst| !matches!(self.op(inst), Op::Phi))
             .expect("a finished block has a terminator")
     }
 
@@ -298,6 +305,10 @@ impl Layout {
             return;
         };
         let low = self.insts[previous].sequence;
+        if next.is_none() {
+            self.insts[inst].sequence = low + STRIDE;
+            return;
+        }
         let (mut count, mut beyond) = (1, next.expand());
         let step = loop {
             let Some(limit) = beyond else { break STRIDE };

@@ -116,6 +116,7 @@ impl Function {
     }
 
     /// A side table that has room for every value already.
+    #[inline(never)]
     pub fn value_table<T: Clone + Default>(&self) -> SecondaryMap<Value, T> {
         let mut table = SecondaryMap::new();
         table.resize(self.value_capacity());
@@ -123,6 +124,7 @@ impl Function {
     }
 
     /// A side table that has room for every block already.
+    #[inline(never)]
     pub fn block_table<T: Clone + Default>(&self) -> SecondaryMap<Block, T> {
         let mut table = SecondaryMap::new();
         table.resize(self.block_capacity());

@@ -47,6 +47,7 @@ pub fn lower_function(
 ) -> ir::Function {
     let mut func = ir::Function::new(declared.id, &module.module.symbols[declared.id].signature);
     func.flushes_denormals = input.options.flush_denormals;
+    func.reserve(usage.node_count);
     let entry = func.entry();
     let mut lowering = Lowering {
         input,

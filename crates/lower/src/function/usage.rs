@@ -19,6 +19,8 @@ pub struct Usage {
     pub constant_tables: Vec<VariableId>,
     /// The local that every `return` copies. It is built in the result's place to begin with.
     pub named_result: Option<VariableId>,
+    /// How many statements and expressions there are, which is near the number of values to come.
+    pub node_count: usize,
 }
 
 impl Usage {
@@ -69,6 +71,7 @@ struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     fn visit(&mut self, node: Node<'a>) {
+        self.usage.node_count += 1;
         match node {
             Node::Expr(expr) => match &*expr.kind {
                 ExprKind::Load(source) if matches!(*source.kind, ExprKind::Variable(_)) => {}

@@ -17,7 +17,7 @@ const DEFINITION_DEPTH: u32 = 24;
 pub(super) struct Definition {
     pub range: Range,
     /// Some fact is about this value.
-    is_mentioned: bool,
+    pub is_mentioned: bool,
     /// Some fact is about a value that this one is computed from.
     pub has_mentioned_inputs: bool,
     /// False while the range is still being worked out.
@@ -41,16 +41,23 @@ impl Definition {
 
 impl LazyValues<'_> {
     pub(super) fn definition(&mut self, func: &Function, value: Value) -> Definition {
-        let width = func.ty(value).bits();
-
-        match func.constant(value) {
-            Some(Constant::Int(int)) => return Definition::plain(Range::only(int)),
-            Some(Constant::Zero) => return Definition::plain(Range::between(width, 0, 0)),
-            Some(_) => return Definition::plain(Range::full(width)),
-            None => {}
+        match self.definitions.get(value) {
+            Some(&known) => known,
+            None => self.define(func, value),
         }
-        if let Some(&known) = self.definitions.get(value) {
-            return known;
+    }
+
+    #[inline(never)]
+    fn define(&mut self, func: &Function, value: Value) -> Definition {
+        let width = func.ty(value).bits();
+        if let Some(constant) = func.constant(value) {
+            let definition = Definition::plain(match constant {
+                Constant::Int(int) => Range::only(int),
+                Constant::Zero => Range::between(width, 0, 0),
+                _ => Range::full(width),
+            });
+            self.definitions.insert(value, definition);
+            return definition;
         }
         let is_mentioned = self.facts.mention(self.facts.canonical(func, value));
         let mut definition = Definition {

@@ -79,7 +79,7 @@ impl Analyses {
             symbols,
             dominators,
             facts,
-            definitions: SparseTable::for_function(func),
+            definitions: SparseTable::for_function(func, func.instruction_count()),
             in_regions: FxHashMap::default(),
             nesting: 0,
             budget: 0,
@@ -205,8 +205,10 @@ impl LazyValues<'_> {
         }
         self.budget -= 1;
         let mut range = definition.range;
-        for fact in self.facts_about(func, self.facts.canonical(func, value), point) {
-            range = range.intersection(self.allowed_by(func, fact, point, depth));
+        if definition.is_mentioned || point.towards.is_some() {
+            for fact in self.facts_about(func, self.facts.canonical(func, value), point) {
+                range = range.intersection(self.allowed_by(func, fact, point, depth));
+            }
         }
         // In an instruction's own region, its operands are as they were when its range was found.
         let is_home = region.is_some()
@@ -216,7 +218,7 @@ impl LazyValues<'_> {
                     .and_then(|block| self.facts.region(block));
         let operands_may_differ =
             definition.has_mentioned_inputs && !is_home || point.towards.is_some();
-        if depth > 0 && operands_may_differ && func.op(value) != Op::Phi {
+        if depth > 0 && operands_may_differ && !matches!(func.op(value), Op::Phi) {
             range = range.intersection(self.evaluate(func, value, point, depth - 1));
         }
         if let Some(region) = region.filter(|_| definition.is_final) {
@@ -234,7 +236,8 @@ impl LazyValues<'_> {
             Bound::Value(bound) => self.range_in_context(func, bound, point, depth.min(2) - 1),
         };
         let allowed = bound.allowed_by(fact.predicate);
-        fact.offset.map_or(allowed, |offset| {
+        let offset = fact.offset.and_then(|offset| func.as_int(offset));
+        offset.map_or(allowed, |offset| {
             allowed.binary(BinaryOp::Sub, Range::only(offset), Flags::NONE)
         })
     }
