@@ -4,6 +4,7 @@ use crate::support::{Folder, checked_options, files_in, label, root, trial, tria
 use libtest_mimic::Trial;
 use std::fs;
 use std::path::{Path, PathBuf};
+use warpcc::opt::{Pipeline, Registry};
 use warpcc::{OptLevel, Options, Source, Unit};
 use warpcc_toolkit::{Program, Tool};
 
@@ -19,9 +20,9 @@ pub fn trials() -> Vec<Trial> {
     trials
 }
 
-fn trials_of(kernel: PathBuf) -> [Trial; 4] {
+fn trials_of(kernel: PathBuf) -> [Trial; 5] {
     let name = |check| format!("kernels::{check}::{}", label(&kernel));
-    let [first, second, third, fourth] = std::array::from_fn(|_| kernel.clone());
+    let [first, second, third, fourth, fifth] = std::array::from_fn(|_| kernel.clone());
     [
         trial(name("golden"), move || matches_golden(&first)),
         trial(name("round_trip"), move || ir_survives_printing(&second)),
@@ -31,6 +32,7 @@ fn trials_of(kernel: PathBuf) -> [Trial; 4] {
         trial_with(name("llvm"), Program::Opt, move |opt| {
             llvm_accepts(opt, &fourth)
         }),
+        trial(name("guesses"), move || guesses_lose_nothing(&fifth)),
     ]
 }
 
@@ -58,6 +60,17 @@ fn matches_golden(kernel: &Path) {
         "{} is out of date; run `make golden` and read the difference",
         golden.display()
     );
+}
+
+/// The standard pipeline gives the same PTX if each `NAME?` in it always runs.
+fn guesses_lose_nothing(kernel: &Path) {
+    let (mut options, registry) = (options("sm_90"), Registry::default());
+    let guessed = warpcc::compile(kernel, &options).unwrap().ptx;
+    let standard = Pipeline::new(&registry, &options.for_optimizer(&registry).unwrap()).unwrap();
+    let certain = standard.to_string().replace('?', "");
+    assert_ne!(certain, standard.to_string());
+    options.pass_controls.push(format!("-passes={certain}"));
+    assert!(warpcc::compile(kernel, &options).unwrap().ptx == guessed);
 }
 
 fn each_golden_file_has_a_kernel() {

@@ -54,7 +54,7 @@ pub use context::{Context, Log, ModuleContext};
 pub use inspect::printable_analyses;
 pub use manager::{Event, Unit, optimize, optimize_observed};
 pub use options::{ControlError, OptLevel, Options, Trace};
-pub use pass::{ComponentPass, FunctionPass, Knob, LoopPass, ModulePass, Pass, Run};
+pub use pass::{ComponentPass, FunctionPass, Knob, LoopPass, ModulePass, Pass, QuickLook, Run};
 pub use pipeline::Pipeline;
 pub use registry::Registry;
 pub use report::{Message, Remark, RemarkKind, Report, Timing};

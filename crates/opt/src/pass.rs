@@ -15,6 +15,9 @@ pub type FunctionPass = fn(&mut Function, &mut Context) -> Changed;
 /// Runs on each loop, innermost first, in simplified LCSSA form. A loop is named by its header.
 pub type LoopPass = fn(&mut Function, Block, &mut Context) -> Changed;
 
+/// Guesses, at a small part of a pass's cost, whether it would find what the passes before it did not.
+pub type QuickLook = fn(&Function, &mut Context) -> bool;
+
 /// A pass's entry point, and so the unit that it works on.
 #[derive(Clone, Copy, Debug)]
 pub enum Run {
@@ -49,6 +52,8 @@ pub struct Pass {
     pub knobs: &'static [Knob],
     /// A second run straight after the first would find nothing, so the manager may skip it.
     pub is_idempotent: bool,
+    /// Has a say in whether it runs where a pipeline says `NAME?`.
+    pub quick_look: Option<QuickLook>,
 }
 
 impl Pass {
@@ -62,6 +67,7 @@ impl Pass {
             lowest_level: Some(OptLevel::O1),
             knobs: &[],
             is_idempotent: false,
+            quick_look: None,
         }
     }
 
@@ -87,6 +93,11 @@ impl Pass {
 
     pub const fn idempotent(mut self) -> Pass {
         self.is_idempotent = true;
+        self
+    }
+
+    pub const fn with_quick_look(mut self, look: QuickLook) -> Pass {
+        self.quick_look = Some(look);
         self
     }
 

@@ -38,7 +38,7 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
             .collect::<Vec<_>>()
         {
             let address = func.operand(access, 0);
-            if func.op(address) != Op::PtrAdd {
+            if !matches!(func.op(address), Op::PtrAdd) {
                 continue;
             }
             let is_short = has_short_addresses(func.ty(address));

@@ -11,6 +11,7 @@
 //! same treatment. LLVM does this in StraightLineStrengthReduce.
 
 use super::{has_short_addresses, is_access, materialize_offset};
+use crate::combine::patterns::with_constant;
 use crate::scalar::dce::erase_if_dead;
 use crate::util::pointers::base_and_offset;
 use crate::{Changed, Context};
@@ -46,7 +47,7 @@ fn accessed_pointers(func: &Function, block: Block) -> Vec<Value> {
         .filter(|&inst| is_access(func, inst))
         .map(|access| base_and_offset(func, func.operand(access, 0)).0);
     let mut pointers: Vec<Value> = pointers
-        .filter(|&pointer| func.op(pointer) == Op::PtrAdd && func.parent(pointer) == block)
+        .filter(|&pointer| matches!(func.op(pointer), Op::PtrAdd) && func.parent(pointer) == block)
         .collect();
     pointers.sort_by(|&first, &second| {
         func.comes_before(second, first)
@@ -100,12 +101,18 @@ fn reduce_addresses(func: &mut Function, block: Block, replaced: &mut Vec<Value>
 
 /// `(i + 1) * n` becomes `i * n + n` where the block has computed `i * n`.
 fn reduce_products(func: &mut Function, block: Block) -> usize {
+    let is_stepped = |&index: &Value| with_constant(func, index, Op::ADD).is_some();
+    let multiplies_step =
+        |inst| matches!(func.view(inst), (Op::MUL, operands) if operands.iter().any(is_stepped));
+    if !func.insts(block).any(multiplies_step) {
+        return 0;
+    }
     let mut products: FxHashMap<(Value, i128, Value), (Value, Option<Value>)> =
         FxHashMap::default();
     let mut reduced = 0;
     for product in func
         .insts(block)
-        .filter(|&inst| func.op(inst) == Op::MUL)
+        .filter(|&inst| matches!(func.op(inst), Op::MUL))
         .collect::<Vec<_>>()
     {
         let (left, right) = (func.operand(product, 0), func.operand(product, 1));

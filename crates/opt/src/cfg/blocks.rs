@@ -33,7 +33,7 @@ pub(super) fn absorb_successor(simplifier: &mut Simplifier, block: Block) -> boo
 /// Sends the predecessors of a block that holds only phis and a jump straight to its target.
 pub(super) fn bypass_empty(simplifier: &mut Simplifier, block: Block) -> bool {
     let func = &mut *simplifier.func;
-    if block == func.entry() || func.op(func.first_non_phi(block)) != Op::Jump {
+    if block == func.entry() || !matches!(func.op(func.first_non_phi(block)), Op::Jump) {
         return false;
     }
     let target = func.successors(block)[0];
@@ -42,7 +42,7 @@ pub(super) fn bypass_empty(simplifier: &mut Simplifier, block: Block) -> bool {
     let is_only_for_target = |phi| {
         func.uses(phi).iter().all(|&usage| {
             func.parent(usage.user) == target
-                && func.op(usage.user) == Op::Phi
+                && matches!(func.op(usage.user), Op::Phi)
                 && func.block_of_use(usage) == block
         })
     };
@@ -104,7 +104,7 @@ pub(super) fn thread_constant_phi(simplifier: &mut Simplifier, block: Block) -> 
     let (Op::Branch | Op::Switch, &[phi, ..]) = func.view(terminator) else {
         return false;
     };
-    let is_bare = func.op(phi) == Op::Phi
+    let is_bare = matches!(func.op(phi), Op::Phi)
         && func.insts(block).take(3).eq([phi, terminator])
         && func.has_one_use(phi);
     if !is_bare || simplifier.is_header[block] {

@@ -19,7 +19,7 @@ pub use terminators::known_target;
 
 use crate::{Changed, Context, Knob, Pass, Run};
 use cranelift_entity::SecondaryMap;
-use warpcc_ir::{Block, Function, Symbols, Value};
+use warpcc_ir::{Block, Function, Op, Symbols, Value};
 
 const MAX_ITERATIONS: Knob = Knob {
     name: "simplifycfg-max-iterations",
@@ -38,6 +38,9 @@ pub(crate) const PASSES: &[Pass] = &[Pass::new(
 /// A rule looks at one block, and says whether it changed anything.
 type Rule = fn(&mut Simplifier, Block) -> bool;
 
+const ABSORB: (Rule, &str) = (blocks::absorb_successor, "blocks merged");
+
+/// For a block that ends in a branch or a switch. To any other, only `ABSORB` applies.
 const RULES: &[(Rule, &str)] = &[
     (terminators::fold_known_target, "branches folded"),
     (
@@ -45,7 +48,7 @@ const RULES: &[(Rule, &str)] = &[
         "edges to unreachable code removed",
     ),
     (terminators::simplify_switch, "switches simplified"),
-    (blocks::absorb_successor, "blocks merged"),
+    ABSORB,
     (blocks::thread_constant_phi, "conditions threaded"),
     (flatten::to_selects, "branches turned into selects"),
     (flatten::join_conditions, "conditions joined"),
@@ -119,7 +122,10 @@ impl Simplifier<'_> {
         }
         let mut changed = false;
         while !self.is_cut_off(block)
-            && let Some((_, event)) = RULES.iter().find(|(rule, _)| rule(self, block))
+            && let Some((_, event)) = self
+                .rules_for(block)
+                .iter()
+                .find(|(rule, _)| rule(self, block))
         {
             context.log.count(event);
             changed = true;
@@ -128,6 +134,13 @@ impl Simplifier<'_> {
             self.func.remove_block(block);
         }
         changed
+    }
+
+    fn rules_for(&self, block: Block) -> &'static [(Rule, &'static str)] {
+        match self.func.op(self.func.terminator(block)) {
+            Op::Branch | Op::Switch => RULES,
+            _ => &[ABSORB],
+        }
     }
 
     fn is_cut_off(&self, block: Block) -> bool {

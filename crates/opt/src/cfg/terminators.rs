@@ -73,7 +73,7 @@ fn decided_earlier(func: &Function, mut block: Block, condition: Value) -> Optio
 
 /// A block that starts with `unreachable` is never entered. One that traps first is.
 fn is_never_entered(func: &Function, block: Block) -> bool {
-    func.op(func.first_non_phi(block)) == Op::Unreachable
+    matches!(func.op(func.first_non_phi(block)), Op::Unreachable)
 }
 
 pub(super) fn avoid_unreachable(simplifier: &mut Simplifier, block: Block) -> bool {
@@ -189,7 +189,7 @@ impl Switch {
         let arrival = |func: &Function, target: Block| {
             let is_detour = func
                 .first_inst(target)
-                .is_some_and(|first| func.op(first) == Op::Jump)
+                .is_some_and(|first| matches!(func.op(first), Op::Jump))
                 && func.predecessors(target).len() == 1;
             if is_detour {
                 (func.successors(target)[0], target)

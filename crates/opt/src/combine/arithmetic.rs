@@ -10,7 +10,7 @@ use warpcc_ir::{BinaryOp, Flags, Function, Int, Op, Type, Value};
 
 /// Which of `nsw` and `nuw` hold for a sum or a product of two constants.
 fn exact_flags(op: Op, left: Int, right: Int) -> Flags {
-    let (signed, unsigned) = if op == Op::ADD {
+    let (signed, unsigned) = if matches!(op, Op::ADD) {
         (
             left.signed().checked_add(right.signed()),
             left.unsigned().checked_add(right.unsigned()),

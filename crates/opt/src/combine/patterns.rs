@@ -8,7 +8,7 @@ use warpcc_ir::{Flags, Function, Int, IntPredicate, Op, Type, Value};
 #[inline(always)]
 pub fn unary(func: &Function, value: Value, op: Op) -> Option<Value> {
     match func.view(value) {
-        (found, &[operand]) if found == op => Some(operand),
+        (found, &[operand]) if found.is(op) => Some(operand),
         _ => None,
     }
 }
@@ -17,7 +17,7 @@ pub fn unary(func: &Function, value: Value, op: Op) -> Option<Value> {
 #[inline(always)]
 pub fn binary(func: &Function, value: Value, op: Op) -> Option<(Value, Value)> {
     match func.view(value) {
-        (found, &[left, right]) if found == op => Some((left, right)),
+        (found, &[left, right]) if found.is(op) => Some((left, right)),
         _ => None,
     }
 }

@@ -59,12 +59,12 @@ impl Combiner<'_> {
                 total if total < width => {
                     self.turn_into_with(op, x, self.int(total.into()), self.shared_flags(left))
                 }
-                _ if op == Op::LSHR => Some(self.func.zero(self.ty())),
+                _ if matches!(op, Op::LSHR) => Some(self.func.zero(self.ty())),
                 _ => self.turn_into_with(op, x, self.int((width - 1).into()), Flags::NONE),
             };
         }
         if let Some((x, first)) = shift_by(self.func, left, Op::SHL) {
-            let promise = if op == Op::LSHR {
+            let promise = if matches!(op, Op::LSHR) {
                 Flags::NUW
             } else {
                 Flags::NSW
@@ -79,12 +79,12 @@ impl Combiner<'_> {
                 return self.turn_into_with(op, x, self.int(first.abs_diff(amount).into()), flags);
             }
             // (x << n) >> n  =>  x & (all ones >> n)
-            if first == amount && op == Op::LSHR {
+            if first == amount && matches!(op, Op::LSHR) {
                 let mask = Int::unsigned_max(width).unsigned() >> amount;
                 return self.turn_into_with(Op::AND, x, self.int(mask as i128), Flags::NONE);
             }
         }
-        if op == Op::LSHR && self.known(left).unsigned_max() >> amount == 0 {
+        if matches!(op, Op::LSHR) && self.known(left).unsigned_max() >> amount == 0 {
             return Some(self.func.zero(self.ty()));
         }
         let kept_bits = self.int(-1 << amount).unsigned();

@@ -97,7 +97,7 @@ fn find_threads(func: &Function, context: &mut Context) -> Vec<Thread> {
             && func.successors(block).len() > 1
             && func
                 .insts(block)
-                .filter(|&inst| func.op(inst) != Op::Phi)
+                .filter(|&inst| !matches!(func.op(inst), Op::Phi))
                 .nth(threshold + 1)
                 .is_none()
             && !starts_cycle(func, &dominators, block)

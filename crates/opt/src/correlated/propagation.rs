@@ -64,8 +64,8 @@ impl Propagation<'_, '_> {
     /// Returns `None` if there was nothing to do.
     fn visit(&mut self, func: &mut Function, inst: Value) -> Option<()> {
         let op = func.op(inst);
-        let is_computed = op == Op::Phi || func.is_pure(inst, self.context.symbols);
-        if !is_computed || !func.ty(inst).is_int() && op != Op::Select {
+        let is_computed = matches!(op, Op::Phi) || func.is_pure(inst, self.context.symbols);
+        if !is_computed || !func.ty(inst).is_int() && !matches!(op, Op::Select) {
             return None;
         }
         if func.ty(inst).is_int()
@@ -359,7 +359,7 @@ impl Propagation<'_, '_> {
         let range = self
             .range(func, operands[0], terminator)
             .filter(|range| !range.is_empty())?;
-        if op == Op::Branch {
+        if matches!(op, Op::Branch) {
             return Some(SmallVec::from_slice(&[usize::from(
                 range.as_constant()?.is_zero(),
             )]));

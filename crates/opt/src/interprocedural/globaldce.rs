@@ -21,6 +21,9 @@ pub fn run(module: &mut Module, context: &mut ModuleContext) -> Changed {
         .copied()
         .filter(|&symbol| is_root(module, symbol))
         .collect();
+    if worklist.len() == all.len() {
+        return Changed::Nothing;
+    }
     let mut live = FxHashSet::default();
     while let Some(symbol) = worklist.pop() {
         if live.insert(symbol) {

@@ -47,6 +47,9 @@ pub fn run(module: &mut Module, context: &mut ModuleContext) -> Changed {
             propagation.open(module, id);
         }
     }
+    if propagation.pending.is_empty() {
+        return Changed::Nothing;
+    }
     let mut solutions = BTreeMap::new();
     for _ in 0..context.options.knob(&MAX_ITERATIONS) {
         for func in std::mem::take(&mut propagation.pending)

@@ -43,7 +43,7 @@ pub fn run(module: &mut Module, context: &mut ModuleContext) -> Changed {
 fn is_question(func: &Function, inst: Value, named: Option<FuncId>) -> bool {
     match func.view(inst) {
         (Op::Call(callee), [_]) => Some(callee) == named && func.ty(inst) == Type::I32,
-        (op, _) => op == Op::Intrinsic(Intrinsic::Reflect),
+        (op, _) => matches!(op, Op::Intrinsic(Intrinsic::Reflect)),
     }
 }
 

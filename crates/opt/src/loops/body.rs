@@ -139,7 +139,7 @@ impl<'a> LoopCopier<'a> {
             let originals: Vec<Value> = self
                 .the_loop
                 .insts(func)
-                .filter(|&inst| func.op(inst) != Op::Phi)
+                .filter(|&inst| !matches!(func.op(inst), Op::Phi))
                 .collect();
             fold_copies(func, &mut copies, &originals);
         }

@@ -17,7 +17,9 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     if context.analyses.loops(func).is_empty() {
         return Changed::Nothing;
     }
-    let mut changed = Changed::control_flow_if(func.remove_unreachable_blocks());
+    let has_unreachable =
+        context.analyses.dominators(func).preorder().len() < func.blocks().count();
+    let mut changed = Changed::control_flow_if(has_unreachable && func.remove_unreachable_blocks());
     context.analyses.invalidate(changed);
     // A new block belongs to no loop until the analysis is redone, so one depth is done at a time.
     let mut loops = context.analyses.loops(func);

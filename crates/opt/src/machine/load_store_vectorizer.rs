@@ -53,6 +53,9 @@ struct Member {
 
 /// Says whether anything was joined.
 fn join_in_block(func: &mut Function, block: Block, context: &mut Context) -> bool {
+    if !has_two_alike(func, block) {
+        return false;
+    }
     let mut families: IndexMap<Family, Vec<Member>, FxBuildHasher> = IndexMap::default();
     for (family, member) in func.insts(block).filter_map(|inst| classify(func, inst)) {
         families.entry(family).or_default().push(member);
@@ -85,6 +88,16 @@ fn join_in_block(func: &mut Function, block: Block, context: &mut Context) -> bo
     }
     context.log.add("wide accesses made", joined);
     joined > 0
+}
+
+/// Whether the block has two loads, or two stores.
+fn has_two_alike(func: &Function, block: Block) -> bool {
+    let (mut loads, mut stores) = (0, 0);
+    func.insts(block).any(|inst| {
+        loads += u32::from(matches!(func.op(inst), Op::Load(_)));
+        stores += u32::from(matches!(func.op(inst), Op::Store(_)));
+        loads.max(stores) > 1
+    })
 }
 
 fn classify(func: &Function, inst: Value) -> Option<(Family, Member)> {

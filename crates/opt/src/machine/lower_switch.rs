@@ -10,7 +10,7 @@ use warpcc_ir::{Function, Op, Value};
 pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     let terminators = func.blocks().map(|block| func.terminator(block));
     let switches: Vec<Value> = terminators
-        .filter(|&inst| func.op(inst) == Op::Switch)
+        .filter(|&inst| matches!(func.op(inst), Op::Switch))
         .collect();
     for &switch in &switches {
         func.lower_switch(switch);

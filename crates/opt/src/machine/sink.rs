@@ -7,8 +7,7 @@
 //! than the arm, and only if nothing on the way may write its bytes.
 
 use crate::{Changed, Context};
-use warpcc_analysis::gpu_rules::MemoryRules;
-use warpcc_analysis::{DominatorTree, Liveness, Loops, registers_of};
+use warpcc_analysis::{Analyses, DominatorTree, Liveness, Loops, registers_of};
 use warpcc_ir::{Block, Function, Op, Position, Symbols, Value};
 
 /// A value with more uses than this is needed all over, and is not examined.
@@ -26,18 +25,18 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
         context.analyses.dominators(func),
         context.analyses.loops(func),
     );
-    let liveness = Liveness::at_most(func, MOST_LIVE);
-    let rules = context.analyses.memory_rules(func, context.symbols);
-    let sinker = Sinker {
+    let mut sinker = Sinker {
         symbols: context.symbols,
-        rules,
+        analyses: context.analyses,
         dominators: &dominators,
         loops: &loops,
-        liveness: &liveness,
+        liveness: None,
     };
     let mut sunk = 0;
     for &block in dominators.reverse_post_order().iter().rev() {
-        for inst in func.insts_reversed(block).collect::<Vec<_>>() {
+        let mut previous = func.last_inst(block);
+        while let Some(inst) = previous {
+            previous = func.previous_inst(inst);
             if let Some(target) = sinker.destination(func, inst) {
                 let is_arm = func.predecessors(target) == [block];
                 let next = if is_arm {
@@ -56,15 +55,16 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
 
 struct Sinker<'a> {
     symbols: &'a Symbols,
-    rules: MemoryRules<'a>,
+    analyses: &'a mut Analyses,
     dominators: &'a DominatorTree,
     loops: &'a Loops,
-    liveness: &'a Liveness,
+    /// As it was when it was first needed.
+    liveness: Option<Liveness>,
 }
 
 impl Sinker<'_> {
     /// The lowest block that dominates every use and runs no more often.
-    fn destination(&self, func: &Function, inst: Value) -> Option<Block> {
+    fn destination(&mut self, func: &Function, inst: Value) -> Option<Block> {
         let is_load = matches!(func.op(inst), Op::Load(access) if access.is_plain());
         let is_movable =
             is_load || func.is_pure(inst, self.symbols) && !matches!(func.op(inst), Op::Extract(_));
@@ -97,7 +97,7 @@ impl Sinker<'_> {
         if is_load {
             return arm.filter(|_| self.stays_unwritten(func, inst));
         }
-        if self.frees_registers(func, inst, target) {
+        if arm == Some(target) || self.frees_registers(func, inst, target) {
             Some(target)
         } else {
             arm
@@ -105,25 +105,28 @@ impl Sinker<'_> {
     }
 
     /// Whether a load would read the same at the end of its block.
-    fn stays_unwritten(&self, func: &Function, load: Value) -> bool {
-        let footprint = self.rules.footprint(func, load);
+    fn stays_unwritten(&mut self, func: &Function, load: Value) -> bool {
+        let rules = self.analyses.memory_rules(func, self.symbols);
+        let footprint = rules.footprint(func, load);
         let mut later = std::iter::successors(func.next_inst(load), |&inst| func.next_inst(inst))
             .take(FARTHEST_LOAD);
-        let stop = later.find(|&inst| {
-            func.op(inst).is_terminator() || self.rules.may_write(func, inst, &footprint)
-        });
+        let stop = later
+            .find(|&inst| func.op(inst).is_terminator() || rules.may_write(func, inst, &footprint));
         stop == Some(func.terminator(func.parent(load)))
     }
 
-    fn frees_registers(&self, func: &Function, inst: Value, target: Block) -> bool {
-        let operands = func.operands(inst).iter().copied();
-        let revived = operands.filter(|&operand| {
-            !func.is_constant(operand) && !self.liveness.is_live_in(operand, target)
-        });
-        revived
-            .map(|operand| registers_of(func, self.symbols, operand))
-            .sum::<u32>()
-            <= registers_of(func, self.symbols, inst).max(1)
+    fn frees_registers(&mut self, func: &Function, inst: Value, target: Block) -> bool {
+        let registers = |&value: &Value| registers_of(func, self.symbols, value);
+        let freed = registers(&inst).max(1);
+        let operands = func.operands(inst).iter();
+        let variables = operands.filter(|&&operand| !func.is_constant(operand));
+        variables.clone().map(registers).sum::<u32>() <= freed || {
+            let liveness = self
+                .liveness
+                .get_or_insert_with(|| Liveness::at_most(func, MOST_LIVE));
+            let revived = variables.filter(|&&operand| !liveness.is_live_in(operand, target));
+            revived.map(registers).sum::<u32>() <= freed
+        }
     }
 }
 
@@ -149,7 +152,8 @@ pub(super) fn first_among(
     users: impl Iterator<Item = Value>,
     block: Block,
 ) -> Value {
-    let users = users.filter(|&user| func.parent(user) == block && func.op(user) != Op::Phi);
+    let users =
+        users.filter(|&user| func.parent(user) == block && !matches!(func.op(user), Op::Phi));
     users.fold(func.terminator(block), |first, user| {
         if func.comes_before(user, first) {
             user

@@ -1,10 +1,15 @@
 //! Takes one function through a batch of function and loop passes.
 
 use super::instrument::{Instruments, Unit};
-use crate::{Changed, Context, LoopPass, Pass, Run, loops, pipeline::Step};
-use rustc_hash::FxHashMap;
+use crate::{
+    Changed, Context, LoopPass, Pass, QuickLook, Run, loops, pipeline::Step, util::pointers,
+};
+use cranelift_entity::SecondaryMap;
 use warpcc_analysis::{Analyses, Loops};
 use warpcc_ir::{Block, Function, Symbols};
+
+/// In a function of more instructions than this, a second run of a pass often finds something.
+const SMALL_FUNCTION: usize = 200;
 
 pub(super) struct Batch<'run> {
     pub(super) steps: &'run [Step],
@@ -22,6 +27,8 @@ pub(super) struct Job {
 pub(super) struct History {
     /// The passes that have had nothing to do since the function last changed.
     idle: Vec<&'static str>,
+    /// The passes that have run since blocks or edges last changed.
+    have_seen_graph: Vec<&'static str>,
     /// Whether the latest step changed the function.
     just_changed: bool,
 }
@@ -31,6 +38,9 @@ impl History {
         self.just_changed = changed != Changed::Nothing;
         if self.just_changed {
             self.idle.clear();
+        }
+        if changed == Changed::ControlFlow {
+            self.have_seen_graph.clear();
         }
     }
 }
@@ -60,7 +70,8 @@ impl Runner<'_, '_> {
     fn run_steps(&mut self, steps: &[Step]) {
         for step in steps {
             match step {
-                Step::Pass(pass) => self.run_pass(pass),
+                Step::Pass(pass) => self.run_pass(pass, None),
+                Step::IfPromising(pass) => self.run_if_promising(pass),
                 Step::IfChanged(inner) if self.job.history.just_changed => self.run_steps(inner),
                 Step::IfChanged(_) => {}
                 Step::Print(analysis) => {
@@ -73,23 +84,40 @@ impl Runner<'_, '_> {
         }
     }
 
-    fn run_pass(&mut self, pass: &Pass) {
+    fn run_if_promising(&mut self, pass: &Pass) {
+        let Job { func, history } = &self.job;
+        // Objects in local memory come apart step by step, as passes take turns.
+        let is_familiar = func.instruction_count() <= SMALL_FUNCTION
+            && history.have_seen_graph.contains(&pass.name)
+            && pointers::allocas(func).is_empty();
+        if is_familiar {
+            self.skip(pass);
+        } else {
+            self.run_pass(pass, pass.quick_look);
+        }
+    }
+
+    fn skip(&mut self, pass: &Pass) {
+        let unit = Unit::Function(&self.job.func, self.batch.symbols);
+        self.instruments.skip(pass, unit);
+        self.job.history.record(Changed::Nothing);
+    }
+
+    /// A `look` is part of the run, so that dumps and timings show the pass whatever it decides.
+    fn run_pass(&mut self, pass: &Pass, look: Option<QuickLook>) {
         let (symbols, options) = (self.batch.symbols, self.instruments.options);
         let is_loop_pass = matches!(pass.run, Run::Loop(_));
         let has_no_loop = is_loop_pass && self.analyses.loops(&self.job.func).is_empty();
         if has_no_loop || self.job.history.idle.contains(&pass.name) {
-            self.instruments
-                .skip(pass, Unit::Function(&self.job.func, symbols));
-            self.job.history.record(Changed::Nothing);
-            return;
+            return self.skip(pass);
         }
         if is_loop_pass {
             self.batch
                 .loop_form
                 .iter()
-                .for_each(|pass| self.run_pass(pass));
+                .for_each(|pass| self.run_pass(pass, None));
         }
-        let analyses = &mut self.analyses;
+        let (analyses, mut is_turned_down) = (&mut self.analyses, false);
         let changed = self.instruments.run(
             pass,
             &mut (&mut self.job.func, symbols),
@@ -101,7 +129,9 @@ impl Runner<'_, '_> {
                     analyses,
                     log,
                 };
+                is_turned_down = look.is_some_and(|look| !look(func, &mut context));
                 match pass.run {
+                    _ if is_turned_down => Changed::Nothing,
                     Run::Function(run) => run(func, &mut context),
                     Run::Loop(run) => run_on_each_loop(run, func, &mut context),
                     Run::Module(_) | Run::Component(_) => {
@@ -116,7 +146,8 @@ impl Runner<'_, '_> {
             self.analyses.invalidate(Changed::ControlFlow);
         }
         self.job.history.record(changed);
-        if changed == Changed::Nothing || pass.is_idempotent {
+        self.job.history.have_seen_graph.push(pass.name);
+        if !is_turned_down && (changed == Changed::Nothing || pass.is_idempotent) {
             self.job.history.idle.push(pass.name);
         }
     }
@@ -154,16 +185,16 @@ const MAX_LOOP_NEST: usize = 64;
 
 /// The loops' headers, grouped by how many levels of loops each holds.
 fn rounds(loops: &Loops) -> Vec<Vec<Block>> {
-    let mut heights = FxHashMap::default();
+    let mut heights = SecondaryMap::new();
     let mut rounds: Vec<Vec<Block>> = Vec::new();
     for id in loops.innermost_first() {
         let height = loops
             .children(id)
             .iter()
-            .map(|child| heights[child] + 1)
+            .map(|&child| heights[child] + 1)
             .max()
             .unwrap_or(0);
-        heights.insert(id, height);
+        heights[id] = height;
         rounds.resize(rounds.len().max(height + 1), Vec::new());
         rounds[height].push(loops.header(id));
     }

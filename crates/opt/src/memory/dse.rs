@@ -67,6 +67,32 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     changed
 }
 
+/// Whether some write is to a local variable, or covers an earlier one.
+pub fn is_promising(func: &Function, _: &mut Context) -> bool {
+    let mut writes: Vec<Address> = Vec::new();
+    for inst in func.all_insts() {
+        let (address, size) = match func.view(inst) {
+            (Op::Store(_), &[pointer, value]) => {
+                (Address::of(func, pointer), func.ty(value).bytes())
+            }
+            (Op::MemCopy { .. } | Op::MemSet { .. }, _) => return true,
+            _ => continue,
+        };
+        let is_covered = |earlier: &Address| {
+            let distance = earlier.distance_from(&address);
+            distance.is_some_and(|distance| (distance as u64) < size)
+        };
+        if matches!(func.op(address.base), Op::Alloca { .. })
+            || writes.len() == OVERWRITERS_TRIED
+            || writes.iter().any(is_covered)
+        {
+            return true;
+        }
+        writes.push(address);
+    }
+    false
+}
+
 enum Fate {
     Dead,
     ReadBy(Value),
@@ -87,7 +113,7 @@ struct Accesses<'pass> {
 
 impl<'pass> Accesses<'pass> {
     fn new(func: &Function, rules: MemoryRules<'pass>, dominators: &'pass DominatorTree) -> Self {
-        let mut in_block: SecondaryMap<Block, Vec<Value>> = SecondaryMap::new();
+        let mut in_block: SecondaryMap<Block, Vec<Value>> = func.block_table();
         let mut positions = func.value_table();
         let matters = |&inst: &Value| {
             let effects = func.effects(inst, rules.symbols);

@@ -10,7 +10,8 @@ pub(crate) const PASSES: &[Pass] = &[
         "dse",
         Run::Function(dse::run),
         "Removes stores that nothing can read",
-    ),
+    )
+    .with_quick_look(dse::is_promising),
     Pass::new(
         "memcpyopt",
         Run::Function(memcpyopt::run),

@@ -37,7 +37,6 @@ impl<Number: Ord> Expression<Number> {
 impl Expression {
     /// The expression of a pure instruction, when each operand is its own number. That is so once
     /// the duplicates among the operands have been replaced.
-    #[inline]
     pub fn of(func: &Function, inst: Value) -> Expression {
         let operands = match *func.operands(inst) {
             [only] => smallvec![only],

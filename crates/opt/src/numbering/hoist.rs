@@ -41,10 +41,11 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
         .preorder()
         .iter()
         .position(|&block| func.successors(block).len() > 1);
-    let Some(first_fork) = forks else {
+    let candidates = forks.map_or(&[][..], |first| &dominators.preorder()[first + 1..]);
+    if !have_work_side_by_side(func, &dominators, candidates) {
         return Changed::Nothing;
-    };
-    for &block in &dominators.preorder()[first_fork + 1..] {
+    }
+    for &block in candidates {
         func.insts(block)
             .for_each(|inst| groups.add(func, context.symbols, inst));
     }
@@ -74,6 +75,13 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
         changed = Changed::Instructions;
     }
     changed
+}
+
+/// Whether two of `blocks`, which are in preorder, compute something and neither dominates the other.
+fn have_work_side_by_side(func: &Function, dominators: &DominatorTree, blocks: &[Block]) -> bool {
+    let has_work = |&block: &Block| func.first_non_phi(block) != func.terminator(block);
+    let working = blocks.iter().copied().filter(has_work);
+    !working.is_sorted_by(|&above, &below| dominators.dominates(above, below))
 }
 
 type Twins = SmallVec<[Value; 2]>;

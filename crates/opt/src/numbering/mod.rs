@@ -72,6 +72,7 @@ pub(crate) const PASSES: &[Pass] = &[
         Run::Function(newgvn::run),
         "Assumes values equal until shown otherwise, and so merges those of loops",
     )
+    .with_quick_look(newgvn::is_promising)
     .from_level(O2)
     .with_knobs(&[
         newgvn::MAX_ITERATIONS,

@@ -2,6 +2,9 @@
 //!
 //! A pipeline is written as names with commas or spaces between them; `#` starts a comment. Beside
 //! passes it can hold:
+//! - `NAME?`, which runs a function pass only where it is likely to find something. That is not so in
+//!   a small function without allocas whose blocks and edges are as the pass last saw them, nor
+//!   where its [quick look](crate::Pass::quick_look) finds nothing;
 //! - `bottom-up(...)`, which takes each function through all of its passes before any caller;
 //! - `if-changed(...)`, which runs only on the functions that the step before it changed;
 //! - `print<NAME>`, which prints an analysis;
@@ -25,6 +28,8 @@ pub struct Pipeline {
 #[derive(Clone)]
 pub(crate) enum Step {
     Pass(Pass),
+    /// `NAME?`
+    IfPromising(Pass),
     Print(Printable),
     BottomUp(Vec<Step>),
     IfChanged(Vec<Step>),
@@ -119,7 +124,7 @@ fn insert_beside(steps: &mut Vec<Step>, anchor: &str, pass: Pass, side: Side) ->
 impl Step {
     fn passes(&self) -> Vec<&Pass> {
         match self {
-            Step::Pass(pass) => vec![pass],
+            Step::Pass(pass) | Step::IfPromising(pass) => vec![pass],
             Step::Print(_) => Vec::new(),
             Step::BottomUp(steps) | Step::IfChanged(steps) => {
                 steps.iter().flat_map(Step::passes).collect()
@@ -131,7 +136,7 @@ impl Step {
     pub(crate) fn is_local(&self) -> bool {
         match self {
             Step::Pass(pass) => matches!(pass.run, Run::Function(_) | Run::Loop(_)),
-            Step::Print(_) => true,
+            Step::IfPromising(_) | Step::Print(_) => true,
             Step::BottomUp(_) => false,
             Step::IfChanged(steps) => steps.iter().all(Step::is_local),
         }
@@ -140,9 +145,10 @@ impl Step {
     fn write(&self, out: &mut fmt::Formatter<'_>, indent: usize) -> fmt::Result {
         write!(out, "{:indent$}", "")?;
         let (group, steps) = match self {
-            Step::Pass(pass) => {
-                let width = 44usize.saturating_sub(indent);
-                return writeln!(out, "{:width$} # {}", pass.name, pass.run.unit());
+            Step::Pass(pass) | Step::IfPromising(pass) => {
+                let mark = if let Step::Pass(_) = self { "" } else { "?" };
+                let width = 44usize.saturating_sub(indent + pass.name.len());
+                return writeln!(out, "{}{mark:width$} # {}", pass.name, pass.run.unit());
             }
             Step::Print(analysis) => return writeln!(out, "print<{}>", analysis.name),
             Step::BottomUp(steps) => ("bottom-up", steps),

@@ -92,15 +92,24 @@ impl Parser<'_> {
                 let level = level.ok_or_else(|| malformed("the levels are O0, O1, O2 and O3"))?;
                 steps.extend(self.standard(level)?);
             }
-            _ => {
-                let pass = self.registry.find(word);
-                let pass = *pass.ok_or_else(|| ControlError::UnknownPass(word.to_owned()))?;
-                let in_level = |level| pass.lowest_level.is_some_and(|lowest| lowest <= level);
-                let switch = self.options.switch(pass.name);
-                if switch.unwrap_or(self.level.is_none_or(in_level)) {
-                    steps.push(Step::Pass(pass));
-                }
-            }
+            _ => self.add_pass(word, steps)?,
+        }
+        Ok(())
+    }
+
+    fn add_pass(self, word: &str, steps: &mut Vec<Step>) -> Result<(), ControlError> {
+        let name = word.strip_suffix('?').unwrap_or(word);
+        let pass = self.registry.find(name);
+        let pass = *pass.ok_or_else(|| ControlError::UnknownPass(name.to_owned()))?;
+        let in_level = |level| pass.lowest_level.is_some_and(|lowest| lowest <= level);
+        let switch = self.options.switch(pass.name);
+        if switch.unwrap_or(self.level.is_none_or(in_level)) {
+            let may_guess = name.len() < word.len() && matches!(pass.run, Run::Function(_));
+            steps.push(if may_guess {
+                Step::IfPromising(pass)
+            } else {
+                Step::Pass(pass)
+            });
         }
         Ok(())
     }

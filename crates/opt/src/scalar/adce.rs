@@ -10,7 +10,7 @@
 
 use crate::{Changed, Context};
 use cranelift_entity::SecondaryMap;
-use warpcc_ir::{Block, Function, Op, Value};
+use warpcc_ir::{Function, Op, Value};
 
 pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     let mut changed = Changed::Nothing;
@@ -21,7 +21,7 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     let is_live = mark(func, context);
     for inst in func
         .all_insts()
-        .filter(|&inst| !is_live[inst] && func.op(inst) != Op::Jump)
+        .filter(|&inst| !is_live[inst] && !matches!(func.op(inst), Op::Jump))
         .collect::<Vec<_>>()
     {
         if func.op(inst).is_terminator() {
@@ -38,6 +38,24 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
         func.remove_unreachable_blocks();
     }
     changed
+}
+
+/// Whether something is dead even if every branch matters. That takes no control dependences to see.
+pub fn is_promising(func: &Function, context: &mut Context) -> bool {
+    let mut is_live: SecondaryMap<Value, bool> = func.value_table();
+    let (mut worklist, mut live) = (Vec::new(), 0);
+    for inst in func.all_insts() {
+        if !func.is_removable(inst, context.symbols) {
+            worklist.push(inst);
+        }
+    }
+    while let Some(value) = worklist.pop() {
+        if func.is_placed(value) && !std::mem::replace(&mut is_live[value], true) {
+            live += 1;
+            worklist.extend_from_slice(func.operands(value));
+        }
+    }
+    live < func.instruction_count()
 }
 
 fn mark(func: &Function, context: &mut Context) -> SecondaryMap<Value, bool> {
@@ -59,17 +77,14 @@ fn mark(func: &Function, context: &mut Context) -> SecondaryMap<Value, bool> {
         goes_back || post_dominators.immediate_post_dominator(block).is_none()
     };
     let mut worklist: Vec<Value> = func.all_insts().filter(is_root).collect();
-    let (mut is_live, mut block_matters) = (
-        SecondaryMap::<Value, bool>::new(),
-        SecondaryMap::<Block, bool>::new(),
-    );
+    let (mut is_live, mut block_matters) = (func.value_table::<bool>(), func.block_table());
     while let Some(inst) = worklist.pop() {
         let Some(block) = func.block_of(inst).filter(|_| !is_live[inst]) else {
             continue;
         };
         is_live[inst] = true;
         worklist.extend_from_slice(func.operands(inst));
-        if func.op(inst) == Op::Phi {
+        if matches!(func.op(inst), Op::Phi) {
             // Its value tells which way control came.
             worklist.extend(
                 func.predecessors(block)

@@ -40,6 +40,15 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     changed
 }
 
+/// Whether there is a mask, or a truncation of a result that might be simpler.
+pub fn is_promising(func: &Function, _: &mut Context) -> bool {
+    func.all_insts().any(|inst| match func.view(inst) {
+        (Op::AND | Op::OR | Op::XOR, &[_, mask]) => func.is_constant(mask),
+        (Op::TRUNC, &[wide]) => is_tracked(func, wide),
+        _ => false,
+    })
+}
+
 /// Whether an instruction needs its operands only as far as its own result is needed.
 fn is_tracked(func: &Function, inst: Value) -> bool {
     func.ty(inst).is_int()
@@ -51,7 +60,7 @@ fn is_tracked(func: &Function, inst: Value) -> bool {
 
 /// Demands only grow. Users come first, so outside loops each instruction is seen once.
 fn find_demands(func: &Function, insts: &[Value]) -> Demands {
-    let (mut demands, mut is_done) = (Demands::new(), SecondaryMap::<Value, bool>::new());
+    let (mut demands, mut is_done) = (func.value_table::<u128>(), func.value_table::<bool>());
     let mut worklist = insts.to_vec();
     while let Some(inst) = worklist.pop() {
         is_done[inst] = true;

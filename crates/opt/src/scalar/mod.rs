@@ -22,6 +22,7 @@ pub(crate) const PASSES: &[Pass] = &[
         Run::Function(adce::run),
         "Removes all that no effect depends on, branches and cycles too",
     )
+    .with_quick_look(adce::is_promising)
     .from_level(OptLevel::O2)
     .idempotent(),
     Pass::new(
@@ -29,12 +30,14 @@ pub(crate) const PASSES: &[Pass] = &[
         Run::Function(bdce::run),
         "Removes work on bits that nothing looks at",
     )
+    .with_quick_look(bdce::is_promising)
     .from_level(OptLevel::O2),
     Pass::new(
         "sccp",
         Run::Function(sccp::run),
         "Propagates constants, following only the branches that can be taken",
     )
+    .with_quick_look(sccp::is_promising)
     .from_level(OptLevel::O2)
     .idempotent(),
     Pass::new(

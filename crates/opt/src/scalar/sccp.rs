@@ -11,7 +11,7 @@
 //! it always runs to the end: half-way, an optimistic result is simply wrong. See Wegman and
 //! Zadeck, "Constant Propagation with Conditional Branches", 1991.
 
-use crate::{Changed, Context, Log, cfg::known_target, scalar::dce};
+use crate::{Changed, Context, Log, cfg::known_target, scalar::dce, util::loop_phis};
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -20,6 +20,23 @@ use warpcc_ir::{Block, Constant, FuncId, Function, Op, Symbols, Type, Use, Value
 pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     let solution = Solution::find(func, &|_| Lattice::Varying, &|_| Lattice::Varying);
     solution.apply(func, context.symbols, &mut context.log)
+}
+
+/// Once plain folding is done, what is left for this pass is a branch on a constant, or a constant
+/// that enters a loop and may come round unchanged.
+pub fn is_promising(func: &Function, context: &mut Context) -> bool {
+    let is_decided = |block| match func.view(func.terminator(block)) {
+        (Op::Branch | Op::Switch, &[condition, ..]) => func.is_constant(condition),
+        _ => false,
+    };
+    let may_stay_constant = |phi| {
+        let mut inputs = func.operands(phi).iter();
+        inputs.any(|&input| func.is_constant(input)) && !loop_phis::moves_on(func, phi)
+    };
+    let dominators = context.analyses.dominators(func);
+    func.blocks().any(is_decided)
+        || loop_phis::headers(func, &dominators)
+            .any(|header| func.phis(header).any(may_stay_constant))
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -143,7 +160,7 @@ impl Solver<'_> {
     /// A phi hears only of the one input, so that a wide one is not read again and again.
     fn revisit(&mut self, usage: Use) {
         let (func, block) = (self.func, self.func.parent(usage.user));
-        if func.op(usage.user) != Op::Phi {
+        if !matches!(func.op(usage.user), Op::Phi) {
             if self.solution.is_reached[block] {
                 self.visit(usage.user);
             }

@@ -1,5 +1,6 @@
 //! Tools that several passes share.
 
+pub mod loop_phis;
 pub mod pointers;
 mod ssa_updater;
 

@@ -41,15 +41,25 @@ fn decide(func: &Function, predicate: IntPredicate, left: Value, right: Value) -
             .map(|equal| equal == (predicate == IntPredicate::Eq));
     }
     match func.as_int(right) {
-        Some(constant) => {
-            let everything = Region::of(IntPredicate::Uge, constant.with_value(0));
-            everything.decides(Region::of(predicate, constant))
-        }
+        Some(constant) => against_extreme(predicate, constant),
         None => implied_comparison(
             known_relation(func, left, right, predicate.is_signed())?,
             predicate,
         ),
     }
+}
+
+/// The answer of `x predicate bound` for every `x`, as nothing is below the least number or above the greatest.
+fn against_extreme(predicate: IntPredicate, bound: Int) -> Option<bool> {
+    use IntPredicate::*;
+    let is_extreme = match predicate {
+        Eq | Ne => false,
+        Ult | Uge => bound.is_zero(),
+        Ugt | Ule => bound.is_all_ones(),
+        Slt | Sge => bound == Int::signed_min(bound.width()),
+        Sgt | Sle => bound == Int::signed_max(bound.width()),
+    };
+    is_extreme.then(|| predicate.holds_for(Ordering::Equal))
 }
 
 /// What the definition of `left` says of how it stands to `right`.
@@ -236,6 +246,19 @@ impl Region {
 mod tests {
     use super::*;
     use warpcc_ir::fold::int_compare;
+
+    #[test]
+    fn extremes_agree_with_brute_force() {
+        for width in 1..4 {
+            let ints = || (0..1 << width).map(|value| Int::new(width, value));
+            for &predicate in IntPredicate::ALL {
+                for bound in ints() {
+                    let answers = ints().map(|x| int_compare(predicate, x, bound));
+                    assert_eq!(against_extreme(predicate, bound), unanimous(answers));
+                }
+            }
+        }
+    }
 
     #[test]
     fn regions_agree_with_brute_force() {

@@ -38,6 +38,10 @@ fn with_constant(func: &mut Function, op: BinaryOp, left: Value, right: Value) -
 fn cancellation(func: &mut Function, op: BinaryOp, x: Value, y: Value) -> Option<Value> {
     use BinaryOp::*;
     let ty = func.ty(x);
+    // Only these three look for anything but `y` in the operation that makes `x`.
+    if x != y && !matches!(func.op(x), Op::Binary(_)) && !matches!(op, Sub | And | Or) {
+        return None;
+    }
     // `a`, if `x` is `a inner y` and makes these promises.
     let undoes = |inner, promises| {
         let (a, b) = patterns::binary(func, x, inner).filter(|_| has(func, x, promises))?;

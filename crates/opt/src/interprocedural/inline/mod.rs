@@ -75,6 +75,13 @@ pub fn run(module: &mut Module, members: &[FuncId], context: &mut ModuleContext)
 /// which gets the callees after they have been simplified.
 pub fn run_always(module: &mut Module, context: &mut ModuleContext) -> Changed {
     let mut changed = Changed::Nothing;
+    if !module
+        .symbols
+        .functions()
+        .any(|(_, declaration)| is_forced(declaration.inlining))
+    {
+        return changed;
+    }
     let graph = CallGraph::new(module);
     for members in graph.bottom_up() {
         changed |= inline_in_component(module, &graph, members, None, context);
@@ -130,14 +137,11 @@ fn inline_in_component(
 ) -> Changed {
     let mut changed = false;
     for &id in members {
-        let Some(mut func) = module.bodies[id].take() else {
+        let mut sites = module.body(id).map(calls_in).unwrap_or_default();
+        let Some(mut func) = module.bodies[id].take_if(|_| !sites.is_empty()) else {
             continue;
         };
         let original_size = func.instruction_count();
-        let mut sites: Vec<Value> = func
-            .all_insts()
-            .filter(|&inst| is_call(&func, inst))
-            .collect();
         let mut inliner = Inliner {
             module,
             graph,
@@ -158,8 +162,17 @@ fn inline_in_component(
     Changed::control_flow_if(changed)
 }
 
+fn is_forced(inlining: Inlining) -> bool {
+    matches!(inlining, Inlining::Always | Inlining::Library)
+}
+
 fn is_call(func: &Function, inst: Value) -> bool {
     matches!(func.op(inst), Op::Call(_) | Op::CallIndirect(_))
+}
+
+fn calls_in(func: &Function) -> Vec<Value> {
+    let insts = func.all_insts();
+    insts.filter(|&inst| is_call(func, inst)).collect()
 }
 
 struct Inliner<'module> {
@@ -231,7 +244,7 @@ impl<'module> Inliner<'module> {
         id: FuncId,
     ) -> Result<&'module Function, Refusal> {
         let declaration = &self.module.symbols[id];
-        let is_forced = matches!(declaration.inlining, Inlining::Always | Inlining::Library);
+        let is_forced = is_forced(declaration.inlining);
         if declaration.is_kernel || !is_forced && self.policy.is_none() {
             return Err(Refusal::NotACandidate);
         }

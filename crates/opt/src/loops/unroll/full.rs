@@ -109,7 +109,7 @@ fn estimate_copy(func: &Function, the_loop: &Evolution, context: &Context) -> Es
     let (mut size, mut indexes_local_array) = (0, false);
     for inst in the_loop
         .insts(func)
-        .filter(|&inst| func.op(inst) != Op::Phi)
+        .filter(|&inst| !matches!(func.op(inst), Op::Phi))
     {
         if func
             .operands(inst)

@@ -99,7 +99,7 @@ impl Walk<'_, '_> {
     /// A phi's operands are left alone: they are used in other blocks, and a constant in place of a
     /// variable only costs a move there.
     pub(super) fn substitute_equal_operands(&mut self, func: &mut Function, inst: Value) {
-        if func.op(inst) == Op::Phi {
+        if matches!(func.op(inst), Op::Phi) {
             return;
         }
         for index in 0..func.operands(inst).len() {

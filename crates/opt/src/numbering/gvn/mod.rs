@@ -167,8 +167,9 @@ impl<'walk, 'run> Walk<'walk, 'run> {
 
     fn replace(&mut self, func: &mut Function, inst: Value, known: Value, event: &'static str) {
         let block = func.parent(inst);
-        let is_behind =
-            |user| func.op(user) == Op::Phi && self.dominators.dominates(func.parent(user), block);
+        let is_behind = |user| {
+            matches!(func.op(user), Op::Phi) && self.dominators.dominates(func.parent(user), block)
+        };
         self.should_repeat |= func.users(inst).any(is_behind);
         self.release(func.operands(inst));
         func.replace(inst, known);

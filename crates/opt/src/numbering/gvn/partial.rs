@@ -108,7 +108,7 @@ impl Walk<'_, '_> {
 }
 
 fn is_phi_of(func: &Function, value: Value, block: Block) -> bool {
-    func.op(value) == Op::Phi && func.block_of(value) == Some(block)
+    matches!(func.op(value), Op::Phi) && func.block_of(value) == Some(block)
 }
 
 /// What `value` is when `join` is entered from `from`.

@@ -21,9 +21,11 @@
 mod algebra;
 mod classes;
 mod phi_of_ops;
+mod quick_look;
 mod solver;
 
 pub use classes::CongruenceClasses;
+pub use quick_look::is_promising;
 
 use super::{SCAN_LIMIT, scoped_table::ScopedTable};
 use crate::scalar::dce::erase_if_dead;

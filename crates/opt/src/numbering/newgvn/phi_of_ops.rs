@@ -57,7 +57,7 @@ pub(super) fn run(
 }
 
 /// The old phi has to die with the operation, or one register would become two.
-fn is_candidate(func: &Function, dominators: &DominatorTree, inst: Value) -> bool {
+pub(super) fn is_candidate(func: &Function, dominators: &DominatorTree, inst: Value) -> bool {
     let (block, (op, operands)) = (func.parent(inst), func.view(inst));
     let is_own_phi = |operand| func.op(operand) == Op::Phi && func.parent(operand) == block;
     matches!(

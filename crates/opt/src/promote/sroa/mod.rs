@@ -33,7 +33,7 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
         let mut ready: Vec<Value> = allocas
             .extract_if(.., |alloca| mem2reg::is_promotable(func, *alloca))
             .collect();
-        let unblocked = split(func, context, &allocas, &mut ready);
+        let unblocked = !allocas.is_empty() && split(func, context, &allocas, &mut ready);
         if ready.is_empty() && !unblocked {
             return changed;
         }
