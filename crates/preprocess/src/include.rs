@@ -21,6 +21,8 @@ use crate::{LibraryHeader, LibraryInclude, MissingHeader, Token, TokenKind};
 const MAX_INCLUDE_DEPTH: usize = 200;
 /// How many tokens all included files may hold, counting each inclusion.
 const MAX_INCLUDED_TOKENS: usize = 30_000_000;
+/// Finding and entering a file takes as long as reading about this many tokens.
+const TOKENS_PER_INCLUSION: usize = 32;
 /// How much text may be read again, in files that are included more than once.
 const MAX_REPEATED_MEBIBYTES: usize = 256;
 
@@ -202,7 +204,8 @@ impl Preprocessor<'_> {
 
     fn include_user_header(&mut self, found: &Found, span: Span) {
         let includer = self.open_files.last_mut();
-        self.included.token_count += includer.map_or(0, OpenFile::count_new_tokens);
+        self.included.token_count +=
+            TOKENS_PER_INCLUSION + includer.map_or(0, OpenFile::count_new_tokens);
         let loaded = if self.open_files.len() > MAX_INCLUDE_DEPTH {
             Err(format!(
                 "includes nest deeper than the limit of {MAX_INCLUDE_DEPTH}"

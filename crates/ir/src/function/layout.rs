@@ -21,6 +21,8 @@ pub(super) struct Layout {
     first_block: PackedOption<Block>,
     last_block: PackedOption<Block>,
     instruction_count: usize,
+    /// Where the latest search for the end of some phis ended. It may be anything by now.
+    recent_phi: PackedOption<Value>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -150,6 +152,20 @@ impl Function {
             .expect("a finished block has a terminator")
     }
 
+    /// [`Function::first_non_phi`], for passes that ask once for each phi of a block.
+    pub(crate) fn skip_phis(&mut self, block: Block) -> Value {
+        let is_phi_here =
+            |&inst: &Value| self.block_of(inst) == Some(block) && self.op(inst) == Op::Phi;
+        let start = self.layout.recent_phi.expand().filter(is_phi_here);
+        let next = successors(start.or(self.first_inst(block)), |&inst| {
+            self.next_inst(inst)
+        })
+        .find(|&inst| self.op(inst) != Op::Phi)
+        .expect("a finished block has a terminator");
+        self.layout.recent_phi = self.layout.insts[next].previous;
+        next
+    }
+
     /// `None` for parameters, constants and erased instructions.
     #[inline]
     pub fn block_of(&self, value: Value) -> Option<Block> {
@@ -228,6 +244,7 @@ impl Function {
 
 impl Layout {
     pub(super) fn renumber(&mut self, ids: &NewIds) {
+        self.recent_phi = None.into();
         ids.retain(&mut self.insts);
         for links in self.insts.values_mut() {
             ids.update_link(&mut links.previous);

@@ -27,6 +27,10 @@ const MAX_ITERATIONS: Knob = Knob {
     description: "The most sweeps over a function",
 };
 
+/// The dead predecessors of a block with more than this are left until the sweep ends. Removing them
+/// in their order would search the block's phis once for each.
+const WIDE_JOIN: usize = 256;
+
 pub(crate) const PASSES: &[Pass] = &[Pass::new(
     "simplifycfg",
     Run::Function(run),
@@ -130,7 +134,8 @@ impl Simplifier<'_> {
             context.log.count(event);
             changed = true;
         }
-        if self.is_cut_off(block) {
+        let is_wide = |&next: &Block| self.func.predecessors(next).len() > WIDE_JOIN;
+        if self.is_cut_off(block) && !self.func.successors(block).iter().any(is_wide) {
             self.func.remove_block(block);
         }
         changed

@@ -115,8 +115,10 @@ impl Sema<'_> {
         span: Span,
     ) -> Checked<Initializers> {
         let mut all = Initializers::new();
+        // They are most often written in order, and then each is the last when it is taken.
+        given.reverse();
         self.initialize_parts(class, &[], &mut given, &mut all, span)?;
-        if let Some((_, extra)) = given.first() {
+        if let Some((_, extra)) = given.last() {
             fail!(extra.span, "this member is initialised twice");
         }
         all.retain(|(_, value)| !matches!(*value.kind, ExprKind::Uninitialized));
@@ -136,7 +138,7 @@ impl Sema<'_> {
         let holder = path.first().map_or(class, |&it| self.program[it].class);
         let has_given_member = is_union && self.mentions_field_of(class, given);
         for part in self.constructed_parts(class) {
-            let position = given.iter().position(|(target, _)| *target == part);
+            let position = given.iter().rposition(|(target, _)| *target == part);
             let value = match (part, position) {
                 (_, Some(position)) => given.remove(position).1,
                 // An abstract class is never the one that makes a virtual base.
