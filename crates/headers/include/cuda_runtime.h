@@ -11,6 +11,8 @@
 #define CUDART_CB
 #define CUDART_DEVICE __device__
 #define __device_builtin__
+#define __cudart_builtin__
+#define __builtin_align__(bytes) __align__(bytes)
 
 // Programs test the toolkit's include guards to learn which of its parts are present.
 #define __CUDA_RUNTIME_H__

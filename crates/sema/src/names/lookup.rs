@@ -69,6 +69,10 @@ impl Sema<'_> {
         let mut local_horizon = u32::MAX;
         let mut next = Some(self.cx.place.scope);
         while let Some(scope) = next {
+            next = self.scopes[scope].parent;
+            if self.scopes[scope].is_block_without(name) {
+                continue;
+            }
             let is_namespace = matches!(self.scopes[scope].kind, ScopeKind::Namespace(_));
             self.collect_nominated(
                 scope,
@@ -107,7 +111,6 @@ impl Sema<'_> {
             if !found.is_empty() {
                 return found;
             }
-            next = self.scopes[scope].parent;
         }
         Found::default()
     }

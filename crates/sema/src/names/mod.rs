@@ -115,6 +115,14 @@ impl Scope {
             nominated: Vec::new(),
         }
     }
+
+    /// Whether a lookup of `name` can pass through this scope at once, as it can through most.
+    fn is_block_without(&self, name: Name) -> bool {
+        use ScopeKind::{Block, Function, Template};
+        matches!(self.kind, Block | Function(_) | Template)
+            && self.nominated.is_empty()
+            && !self.names.contains_key(&name)
+    }
 }
 
 impl Sema<'_> {
