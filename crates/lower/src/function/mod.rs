@@ -37,6 +37,9 @@ use statement::Jumps;
 pub use usage::Usage;
 use variable::Local;
 
+/// A long table of constants has many nodes and makes few values, so no more room than this is made at once.
+const MOST_RESERVED: usize = 4096;
+
 pub fn lower_function(
     module: &mut ModuleBuilder,
     input: Input,
@@ -47,7 +50,7 @@ pub fn lower_function(
 ) -> ir::Function {
     let mut func = ir::Function::new(declared.id, &module.module.symbols[declared.id].signature);
     func.flushes_denormals = input.options.flush_denormals;
-    func.reserve(usage.node_count);
+    func.reserve(usage.node_count.min(MOST_RESERVED));
     let entry = func.entry();
     let mut lowering = Lowering {
         input,

@@ -17,6 +17,7 @@ pub(crate) const PASSES: &[Pass] = &[
         Run::Function(read_only_loads::run),
         "Marks loads of global memory that the kernel never writes",
     )
+    .with_quick_look(read_only_loads::is_promising)
     .idempotent(),
     Pass::new(
         "mark-uniform",

@@ -6,7 +6,7 @@
 //! alias the load, and in practice that takes `__restrict__`. Volatile and atomic loads are there to see
 //! other threads' stores, and are never marked (rule 5).
 
-use crate::{Changed, Context};
+use crate::{Changed, Context, RemarkKind, util::pointers};
 use warpcc_analysis::gpu_rules;
 use warpcc_ir::{Flags, Function, Op, Space, Type, Value};
 
@@ -43,4 +43,19 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
         }
     }
     changed
+}
+
+/// Without `__restrict__`, one store through a parameter may write all of global memory.
+pub fn is_promising(func: &Function, context: &mut Context) -> bool {
+    let params = &context.symbols[func.id()].signature.params;
+    let stores_through_parameter = |inst| match func.view(inst) {
+        (Op::Store(_), &[pointer, _]) if func.ty(pointer) == Type::Ptr(Space::Global) => {
+            let origins = pointers::origins(func, pointer);
+            matches!(origins.as_deref(), Some(&[only]) if matches!(func.op(only), Op::Param(_)))
+        }
+        _ => false,
+    };
+    context.log.wants(RemarkKind::Missed)
+        || params.iter().any(|param| param.no_alias)
+        || !func.all_insts().any(stores_through_parameter)
 }

@@ -65,6 +65,7 @@ pub(crate) const PASSES: &[Pass] = &[
         Run::Function(gvn::run),
         "Removes values and loads that are already known, on all paths or on most",
     )
+    .with_quick_look(gvn::is_promising)
     .from_level(O2)
     .with_knobs(&[gvn::MAX_ITERATIONS, gvn::PRE, SCAN_LIMIT, PRESSURE_LIMIT]),
     Pass::new(

@@ -26,7 +26,7 @@ pub(super) const STANDARD: &str = "
     infer-address-spaces
 
     # Value numbering 1. Ranges come next, once a test and its repeat name the same values.
-    gvn, if-changed(sroa, if-changed(instcombine))
+    gvn?, if-changed(sroa, if-changed(instcombine))
     sccp?, instcombine?, jump-threading, cvp, reassociate
 
     # Value numbering 2 sees through loops, and merges the arms of branches.
@@ -53,7 +53,7 @@ pub(super) const STANDARD: &str = "
     loop-unroll, if-changed(simplifycfg, instcombine, sroa, if-changed(instcombine, infer-address-spaces))
 
     # Value numbering 3, for what unrolling has laid side by side.
-    gvn?, cvp?, dse?, mark-read-only, speculative-execution
+    gvn?, cvp?, dse?, mark-read-only?, speculative-execution
 
     # Addresses, once unrolling has shown which lie together.
     separate-const-offset-from-gep, loop-reduce, slsr, nary-reassociate

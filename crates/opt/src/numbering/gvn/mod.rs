@@ -19,6 +19,9 @@
 mod equalities;
 mod loads;
 mod partial;
+mod quick_look;
+
+pub use quick_look::is_promising;
 
 use super::{SCAN_LIMIT, expression::Expression, phi_cse, scoped_table::ScopedTable};
 use crate::combine::simplify::simplify;
