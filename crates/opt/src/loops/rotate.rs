@@ -43,7 +43,7 @@ pub fn run(func: &mut Function, header: Block, context: &mut Context) -> Changed
     let originals: Vec<Value> = func.insts(header).collect();
     let copies = copy_test_to_preheader(func, &the_loop, &originals);
     for &original in &originals {
-        merge_with_copy(func, &the_loop, original, copies.value(original));
+        merge_with_copy(func, &the_loop, body, original, copies.value(original));
     }
     part_scopes(func, &the_loop);
     let hint = func.unroll_hint(header);
@@ -94,7 +94,13 @@ fn copy_test_to_preheader(
 }
 
 /// Uses beyond the header now see the copy in the first iteration, and the original afterwards.
-fn merge_with_copy(func: &mut Function, the_loop: &Evolution, original: Value, copy: Value) {
+fn merge_with_copy(
+    func: &mut Function,
+    the_loop: &Evolution,
+    body: Block,
+    original: Value,
+    copy: Value,
+) {
     let beyond: Vec<Use> = func
         .uses(original)
         .iter()
@@ -108,7 +114,13 @@ fn merge_with_copy(func: &mut Function, the_loop: &Evolution, original: Value, c
     updater.define(the_loop.preheader, copy);
     updater.define(the_loop.header, original);
     for usage in beyond {
-        updater.rewrite_use(func, usage);
+        if the_loop.contains(func.block_of_use(usage)) {
+            // The rest of the loop lies behind `body`, so there is no need to walk back through it.
+            let merged = updater.value_at_start(func, body);
+            func.set_use(usage, merged);
+        } else {
+            updater.rewrite_use(func, usage);
+        }
     }
 }
 
