@@ -341,7 +341,7 @@ impl<'a> Builder<'a> {
 
     fn operand(&mut self, expression: Expression<'_>) -> Result<Operand, String> {
         Ok(match expression {
-            Expression::Int(value) => Operand::Int(value),
+            Expression::Int(value) => Operand::Int(value.bits),
             Expression::F32(bits) => Operand::F32(bits),
             Expression::F64(bits) => Operand::F64(bits),
             Expression::Name(name, 0) => self.named(name),
@@ -354,7 +354,7 @@ impl<'a> Builder<'a> {
             Expression::Parentheses(elements) => Operand::List(self.operands(elements)?),
             Expression::Braces(elements) => Operand::Vector(self.operands(elements)?),
             Expression::Brackets(elements) => match elements[..] {
-                [Expression::Int(address)] => Operand::Address(Base::Absolute, address),
+                [Expression::Int(address)] => Operand::Address(Base::Absolute, address.bits),
                 [Expression::Name(name, offset)] => match self.register(name) {
                     Some(register) => Operand::address(register, offset),
                     None => Operand::address(self.name(name), offset),

@@ -3,9 +3,11 @@
 
 use warpcc_ptx::Initializer;
 
+use crate::integer::Integer;
+
 #[derive(Clone, Debug)]
 pub enum Expression<'a> {
-    Int(i64),
+    Int(Integer),
     F32(u32),
     F64(u64),
     /// `name+offset`
@@ -36,30 +38,39 @@ impl<'a> Expression<'a> {
         }
     }
 
-    pub fn unary(operator: char, operand: Self) -> Result<Self, String> {
+    /// A cast is written as its type.
+    pub fn unary(operator: &str, operand: Self) -> Result<Self, String> {
         Ok(match (operator, operand.ungrouped()) {
-            ('+', operand) => operand,
-            ('-', Int(value)) => Int(value.wrapping_neg()),
-            ('~', Int(value)) => Int(!value),
-            ('!', Int(value)) => Int(i64::from(value == 0)),
-            ('-', F32(bits)) => F32(bits ^ 1 << 31),
-            ('-', F64(bits)) => F64(bits ^ 1 << 63),
-            ('-' | '!', Name(name, 0)) => Prefixed(operator, name),
+            ("+", operand) => operand,
+            (_, Int(value)) => Int(value.unary(operator).ok_or(NOT_CONSTANT)?),
+            ("-", F32(bits)) => F32(bits ^ 1 << 31),
+            ("-", F64(bits)) => F64(bits ^ 1 << 63),
+            ("-", Name(name, 0)) => Prefixed('-', name),
+            ("!", Name(name, 0)) => Prefixed('!', name),
             _ => return Err(NOT_CONSTANT.into()),
         })
     }
 
-    /// The shifts are written `<` and `>`.
-    pub fn binary(left: Self, operator: char, right: Self) -> Result<Self, String> {
+    pub fn binary(left: Self, operator: &str, right: Self) -> Result<Self, String> {
+        let fold = |a: Integer, b| a.binary(operator, b).ok_or("this division has no result");
+        let moved = |offset, by| fold(Integer::signed(offset), by).map(|sum| sum.bits);
         Ok(match (left.ungrouped(), operator, right.ungrouped()) {
-            (Int(a), _, Int(b)) => Int(fold(a, operator, b)?),
-            (Name(name, a), '+' | '-', Int(b)) => Name(name, fold(a, operator, b)?),
-            (Generic(name, a), '+' | '-', Int(b)) => Generic(name, fold(a, operator, b)?),
-            (first @ (Name(_, 0) | Braces(_)), '|', Name(second, 0)) => {
+            (Int(a), _, Int(b)) => Int(fold(a, b)?),
+            (Name(name, a), "+" | "-", Int(b)) => Name(name, moved(a, b)?),
+            (Generic(name, a), "+" | "-", Int(b)) => Generic(name, moved(a, b)?),
+            (first @ (Name(_, 0) | Braces(_)), "|", Name(second, 0)) => {
                 Pair(Box::new(first), second)
             }
             _ => return Err(NOT_CONSTANT.into()),
         })
+    }
+
+    pub fn choice(condition: Self, then: Self, otherwise: Self) -> Result<Self, String> {
+        match condition.ungrouped() {
+            Int(Integer { bits: 0, .. }) => Ok(otherwise.ungrouped()),
+            Int(_) => Ok(then.ungrouped()),
+            _ => Err(NOT_CONSTANT.into()),
+        }
     }
 
     pub fn applied(function: &str, argument: Self) -> Result<Self, String> {
@@ -71,7 +82,7 @@ impl<'a> Expression<'a> {
 
     pub fn into_initializer(self) -> Result<Initializer, String> {
         Ok(match self.ungrouped() {
-            Int(value) => Initializer::Int(value),
+            Int(value) => Initializer::Int(value.bits),
             F32(bits) => Initializer::F32(bits),
             F64(bits) => Initializer::F64(bits),
             Name(name, offset) => Initializer::Address {
@@ -96,18 +107,4 @@ impl<'a> Expression<'a> {
             _ => return Err(NOT_CONSTANT.into()),
         })
     }
-}
-
-fn fold(a: i64, operator: char, b: i64) -> Result<i64, String> {
-    Ok(match operator {
-        '+' => a.wrapping_add(b),
-        '-' => a.wrapping_sub(b),
-        '*' => a.wrapping_mul(b),
-        '/' => a.checked_div(b).ok_or("this division has no result")?,
-        '<' => a.wrapping_shl(b as u32),
-        '>' => a.wrapping_shr(b as u32),
-        '&' => a & b,
-        '^' => a ^ b,
-        _ => a | b,
-    })
 }

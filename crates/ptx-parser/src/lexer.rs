@@ -4,6 +4,7 @@ use logos::Logos;
 use warpcc_ptx::{Linkage, Space};
 
 use crate::ParseError;
+use crate::integer::Integer;
 
 /// Deeper brackets are refused, because operands and initialisers are walked recursively.
 const NESTING_LIMIT: u32 = 256;
@@ -20,7 +21,7 @@ pub enum Token<'a> {
     #[regex(r"\.[A-Za-z_][A-Za-z0-9_]*", |lexer| &lexer.slice()[1..])]
     Dotted(&'a str),
     #[regex(r"([0-9]+|0[xX][0-9A-Fa-f]+|0[bB][01]+)U?", |lexer| integer(lexer.slice()))]
-    Int(i64),
+    Int(Integer),
     #[regex(r"0[fF][0-9A-Fa-f]+", |lexer| u32::from_str_radix(&lexer.slice()[2..], 16).ok())]
     F32(u32),
     #[regex(r"0[dD][0-9A-Fa-f]+", |lexer| u64::from_str_radix(&lexer.slice()[2..], 16).ok())]
@@ -32,12 +33,11 @@ pub enum Token<'a> {
     /// A string, without its quotes.
     #[regex(r#""([^"\\\n]|\\.)*""#, |lexer| &lexer.slice()[1..lexer.slice().len() - 1])]
     Text(&'a str),
-    #[regex(r"[-+*/&|^~!@<>=,;:(){}\[\]]", |lexer| lexer.slice().chars().next())]
+    #[regex(r"[-+*/&|^~!@<>=,;:?(){}\[\]]", |lexer| lexer.slice().chars().next())]
     Mark(char),
-    #[token("<<")]
-    ShiftLeft,
-    #[token(">>")]
-    ShiftRight,
+    /// An operator of two characters.
+    #[regex(r"<<|>>|[<>=!]=|&&|\|\|")]
+    Marks(&'a str),
     /// A dotted word that the grammar knows by name.
     Keyword(&'a str),
     Linkage(Linkage),
@@ -46,16 +46,16 @@ pub enum Token<'a> {
     Section(&'a str),
 }
 
-fn integer(text: &str) -> Option<i64> {
+fn integer(text: &str) -> Option<Integer> {
     let (radix, digits) = match text.trim_end_matches('U') {
         text if text.starts_with("0x") || text.starts_with("0X") => (16, &text[2..]),
         text if text.starts_with("0b") || text.starts_with("0B") => (2, &text[2..]),
         text if text.starts_with('0') => (8, text),
         text => (10, text),
     };
-    u64::from_str_radix(digits, radix)
-        .ok()
-        .map(u64::cast_signed)
+    let bits = u64::from_str_radix(digits, radix).ok()?.cast_signed();
+    let is_unsigned = bits < 0 || text.ends_with('U');
+    Some(Integer { bits, is_unsigned })
 }
 
 pub struct Lexer<'a> {
@@ -78,6 +78,7 @@ impl<'a> Lexer<'a> {
 
     fn refine(&mut self, token: Token<'a>) -> Result<Token<'a>, String> {
         match token {
+            Token::Word("%") => return Ok(Token::Mark('%')),
             Token::Dotted("section") => return self.section(),
             Token::Dotted(word) => return Ok(classify(word)),
             Token::Mark('(' | '[' | '{') => self.depth += 1,

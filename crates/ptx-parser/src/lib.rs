@@ -5,6 +5,7 @@
 
 mod builder;
 mod expression;
+mod integer;
 mod lexer;
 
 lalrpop_util::lalrpop_mod!(

@@ -55,6 +55,36 @@ fn an_empty_body_is_still_a_definition() {
     check(&format!("{HEAD}.entry k() {{}}"), ".entry k() { ret; }");
 }
 
+/// The values are those that ptxas gives.
+#[test]
+fn constants_are_signed_or_unsigned() {
+    for (expression, value) in [
+        ("-7 % 4", 1),
+        ("7 % -4", 7),
+        ("(7 % 4) > -1", 0),
+        ("-1 < 1", 1),
+        ("-1 < 1U", 0),
+        ("0xFFFFFFFFFFFFFFFF > 0", 1),
+        ("~7 >> 1", i64::MAX - 3),
+        ("-8 >> 1U", -4),
+        ("(-8 & -1) < 0", 1),
+        ("-8 / 2U", i64::MAX - 3),
+        ("-8 / 2", -4),
+        ("(1 ? -1 : 2U) > 0", 0),
+        ("0 ? 1 : 0 ? 2 : 3", 3),
+        ("1 + 2 == 3 && 4 != 4 || 2 <= 2", 1),
+        ("1 | 2 == 2", 1),
+        ("3 >= 4", 0),
+        ("(.s64)~0 < 0", 1),
+        ("(.u64)-1 > 0", 1),
+        ("!0U - 2 < 0", 1),
+        ("(1U << 1) - 3 < 0", 0),
+    ] {
+        let text = format!("{HEAD}.global .s64 v = {expression};");
+        check(&text, &format!("v = {value};"));
+    }
+}
+
 #[test]
 fn constants_fold() {
     check(
