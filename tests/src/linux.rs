@@ -21,6 +21,7 @@ pub fn trials() -> Vec<Trial> {
         a_named_pipe_is_opened_once,
         standard_input_is_not_replaced,
         no_child_of_ptxas_outlives_us,
+        a_signal_ends_the_search_for_nvcc,
         standard_output_is_not_replaced,
         threads_fit_the_address_space
     ]
@@ -226,6 +227,13 @@ fn no_child_of_ptxas_outlives_us() {
         assert_eq!(folder.read("pipe"), "", "{ending}");
         assert!(!warpcc.wait().unwrap().success());
     }
+}
+
+fn a_signal_ends_the_search_for_nvcc() {
+    let (folder, _) = with_ptxas("kill -TERM $PPID; sleep 60; touch survived", "");
+    let script = "cp bin/ptxas bin/nvcc; PATH=$PWD/bin:$PATH exec warpcc compare k.cu";
+    assert_eq!(in_shell(&folder, script).status, None);
+    assert!(!folder.path("survived").exists());
 }
 
 fn an_ignored_signal_stays_ignored() {

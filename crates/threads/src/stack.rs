@@ -54,7 +54,8 @@ fn switch_stack<T>(work: impl FnOnce() -> T) -> io::Result<T> {
 #[cfg(test)]
 mod tests {
     fn stack_address() -> usize {
-        std::ptr::from_ref(std::hint::black_box(&mut 0)).addr()
+        let local = 0;
+        std::ptr::from_ref(std::hint::black_box(&local)).addr()
     }
 
     #[test]

@@ -1,9 +1,11 @@
 //! Where the peers may be installed.
 
+use crate::tool::NEVER;
 use crate::{Tool, ToolError};
 use std::env::{self, consts::EXE_SUFFIX};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::sync::atomic::AtomicBool;
 
 /// A program that we know how to look for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +43,11 @@ impl Program {
 
     /// Looks on `PATH`, under `CUDA_HOME` and `CUDA_PATH`, then in NVIDIA's Python wheels.
     pub fn find(self) -> Result<Tool, ToolError> {
+        self.find_cancellable(&NEVER)
+    }
+
+    /// [`Program::find`], with the flag that stops the tool. Finding nvcc runs it already.
+    pub fn find_cancellable(self, cancel: &'static AtomicBool) -> Result<Tool, ToolError> {
         let path = env::var_os("PATH").unwrap_or_default();
         let toolkits = ["CUDA_HOME", "CUDA_PATH"]
             .into_iter()
@@ -52,7 +59,10 @@ impl Program {
         folders
             .map(|folder| folder.join(format!("{}{EXE_SUFFIX}", self.name())))
             .filter(|candidate| candidate.is_file())
-            .map(Tool::at)
+            .map(|path| Tool {
+                cancel,
+                ..Tool::at(path)
+            })
             .find(|tool| self != Program::Nvcc || !is_stand_in(tool))
             .ok_or(ToolError::NotFound(self))
     }

@@ -15,6 +15,9 @@ const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(600);
 /// How often a running program's `cancel` flag is looked at.
 const CANCEL_INTERVAL: Duration = Duration::from_millis(50);
 
+/// The `cancel` flag of a program that nobody will stop.
+pub(crate) static NEVER: AtomicBool = AtomicBool::new(false);
+
 #[derive(Debug, thiserror::Error)]
 pub enum ToolError {
     #[error("cannot find {}: {}", .0.name(), .0.how_to_get())]
@@ -54,7 +57,6 @@ pub struct Finished {
 
 impl Tool {
     pub fn at(path: PathBuf) -> Tool {
-        static NEVER: AtomicBool = AtomicBool::new(false);
         let seconds = std::env::var("WARPCC_TOOL_TIMEOUT")
             .ok()
             .and_then(|text| text.parse().ok());

@@ -32,10 +32,7 @@ pub fn deferred<T>(work: impl FnOnce() -> T) -> T {
 
 /// Finds a peer, and has Ctrl-C stop it. Run it inside [`deferred`].
 pub fn find(program: Program) -> Result<Tool, ToolError> {
-    Ok(Tool {
-        cancel: &WAS_REQUESTED,
-        ..deferred(|| program.find())?
-    })
+    deferred(|| program.find_cancellable(&WAS_REQUESTED))
 }
 
 fn install_handlers() {
