@@ -117,6 +117,26 @@ fn a_function_is_declared_by_the_rules() {
             "struct S { __device__ S operator+(S, S); };",
             "cannot have 3 operands",
         ),
+        (
+            "struct S { __device__ int operator delete(void*); };",
+            "must return `void`",
+        ),
+        (
+            "struct S { __device__ void operator delete(int); };",
+            "must take a `void*`",
+        ),
+        (
+            "struct S { __device__ int operator new(size_t); };",
+            "must return `void*`",
+        ),
+        (
+            "struct S { __device__ void* operator new[](); };",
+            "must take a `size_t`",
+        ),
+        (
+            "__global__ void k(float* p) { __nv_atomic_min(p, 1, __NV_ATOMIC_RELAXED); }",
+            "this atomic operation on `float`",
+        ),
         ("struct S { __device__ void S(); };", "has no result type"),
         ("struct S { __device__ S(S); };", "by reference"),
         (

@@ -84,7 +84,8 @@ impl Sema<'_> {
         };
         let parameters = &self.program.signature(id).parameters;
         let operands = match spelling {
-            "()" | "new" | "new[]" | "delete" | "delete[]" => return None,
+            "()" => return None,
+            "new" | "new[]" | "delete" | "delete[]" => return self.allocation_fault(id, spelling),
             "!" | "~" | "->" => 1..=1,
             "+" | "-" | "*" | "&" | "++" | "--" => 1..=2,
             _ => 2..=2,
@@ -102,6 +103,22 @@ impl Sema<'_> {
         } else {
             None
         }
+    }
+
+    /// The calls that `new` and `delete` make rely on these types.
+    fn allocation_fault(&self, id: FunctionId, spelling: &str) -> Option<String> {
+        let (types, signature) = (self.types(), self.program.signature(id));
+        let is_memory = |ty: Type| types.pointee(ty) == Some(Type::VOID);
+        let (result, first) = (signature.result, signature.parameters.first().copied());
+        let fault = match spelling.starts_with("new") {
+            _ if types.is_unknown(self.program[id].ty) => return None,
+            true if !is_memory(result) => "must return `void*`",
+            true if first != Some(self.size_type()) => "must take a `size_t` first",
+            false if !result.is_void() => "must return `void`",
+            false if !first.is_some_and(is_memory) => "must take a `void*` first",
+            _ => return None,
+        };
+        Some(fault.to_owned())
     }
 
     /// Checks a declaration of `id` against the earlier ones, if there are any.

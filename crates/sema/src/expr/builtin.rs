@@ -217,6 +217,10 @@ impl Sema<'_> {
             _ => AtomicScope::Block,
         };
         match (operation, atomic_op(operation), rest) {
+            (_, Some(op), _) if !suits(op, ty) => {
+                let shown = self.show(ty);
+                unsupported(span, &format!("this atomic operation on `{shown}`"))
+            }
             (_, Some(op), [value]) => Ok(builtin(
                 Builtin::Atomic(op, scope),
                 vec![address, self.copy_initialize(ty, value)?],
@@ -244,6 +248,11 @@ impl Sema<'_> {
 
 fn builtin(which: Builtin, arguments: Vec<Expr>, ty: Type, span: Span) -> Expr {
     Expr::prvalue(ExprKind::Builtin(which, arguments), ty, span)
+}
+
+/// Whether the GPU can apply `op` to a value of this type.
+fn suits(op: AtomicOp, ty: Type) -> bool {
+    ty.is_integer() || op == AtomicOp::Exchange || (op == AtomicOp::Add && ty.is_float())
 }
 
 fn atomic_op(name: &str) -> Option<AtomicOp> {
