@@ -61,7 +61,7 @@ pub(super) const STANDARD: &str = "
     # For the hardware. These hide what the code means, so they come last.
     narrow, div-rem-pairs, divide-by-constant
     load-store-vectorizer, slp-vectorizer
-    early-cse, simplifycfg?, instcombine
+    early-cse, simplifycfg, instcombine
     dce, merge-allocas
     lower-switch, sink, rematerialize, postpone, codegenprepare, mark-uniform
     globaldce
