@@ -137,6 +137,10 @@ fn a_function_is_declared_by_the_rules() {
             "__global__ void k(float* p) { __nv_atomic_min(p, 1, __NV_ATOMIC_RELAXED); }",
             "this atomic operation on `float`",
         ),
+        (
+            "friend __device__ void f() {}",
+            "only a class can declare a `friend`",
+        ),
         ("struct S { __device__ void S(); };", "has no result type"),
         ("struct S { __device__ S(S); };", "by reference"),
         (

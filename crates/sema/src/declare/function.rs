@@ -96,6 +96,9 @@ impl Sema<'_> {
         let is_friend = syntax.specifiers.modifiers.is_friend;
         let name = self.declared_name(&syntax.specifiers, &written)?;
         if is_friend {
+            if self.declaring_class().is_none() {
+                fail!(written.span, "only a class can declare a `friend`");
+            }
             self.befriend(name);
             if written.is_qualified() || written.last.arguments.is_some() {
                 return Ok(());
