@@ -9,8 +9,10 @@ pub fn trials() -> Vec<Trial> {
         bad_requests_are_named,
         bad_flags_keep_the_diagnostic_format,
         a_failure_leaves_the_old_output,
+        a_failure_still_renews_the_kept_stages,
         no_output_replaces_an_input,
         no_report_replaces_an_input needs Ptxas,
+        no_report_replaces_the_data_of_a_launch needs Nvcc,
         a_missing_ptxas_comes_with_advice
     ]
 }
@@ -72,6 +74,18 @@ fn a_failure_leaves_the_old_output() {
     assert_holds(&folder.read("good.ptx"), ".entry");
 }
 
+fn a_failure_still_renews_the_kept_stages() {
+    let folder = Folder::with(&[
+        ("bad.cu", "__global__ void k() { oops; }"),
+        ("good.cu", SCALE),
+        ("bad.ii", "old"),
+        ("good.ii", "old"),
+    ]);
+    folder.warpcc("--keep bad.cu good.cu").fails_with("oops");
+    assert_holds(&folder.read("bad.ii"), "oops");
+    assert_holds(&folder.read("good.ii"), "1001");
+}
+
 fn no_output_replaces_an_input() {
     let ir = "define void @f() {\n  ret void\n}\n";
     let folder = Folder::with(&[
@@ -87,6 +101,9 @@ fn no_output_replaces_an_input() {
         ("k.input.ll", "-w"),
         ("other.cu", "#include \"k.d\""),
         ("k.d", SCALE),
+        ("y.cu", SCALE),
+        ("y.ii", SCALE),
+        ("reads_y.cu", "#include \"y.ii\""),
     ]);
     folder.warpcc("run k.cu --save x=x.npy").succeeds();
     for line in [
@@ -104,6 +121,8 @@ fn no_output_replaces_an_input() {
         "--emit=llvm f.ll",
         "run k.cu --save x=k.h",
         "--keep z.cu",
+        "--keep y.cu reads_y.cu",
+        "explain --no-peers k.cu --launch scale<<<1,1>>>(@x.npy) -o x.npy",
         "opt f.ll -o f.ll",
         "explain --no-peers k.cu -o k.h",
     ] {
@@ -111,8 +130,8 @@ fn no_output_replaces_an_input() {
     }
     assert_eq!([folder.read("k.h"), folder.read("f.ll")], [SCALE, ir]);
     assert_eq!(
-        ["flags.txt", "k.input.ll", "k.d"].map(|name| folder.read(name)),
-        ["-w", "-w", SCALE]
+        ["flags.txt", "k.input.ll", "k.d", "y.ii"].map(|name| folder.read(name)),
+        ["-w", "-w", SCALE, SCALE]
     );
 }
 
@@ -132,6 +151,17 @@ fn no_report_replaces_an_input(_: &Tool) {
         [folder.read("k.h"), folder.read("flags.txt")],
         [SCALE, "-w"]
     );
+}
+
+fn no_report_replaces_the_data_of_a_launch(_: &Tool) {
+    let reads = format!("// run: scale<<<1, 1>>>(i32[1]=@x.npy)\n{SCALE}");
+    let folder = Folder::with(&[("k.cu", &reads)]);
+    let run = "run k.cu --launch scale<<<1,1>>>(x=i32[1]=1)";
+    folder.warpcc(&format!("{run} --save x=x.npy")).succeeds();
+    folder
+        .warpcc("compare --check k.cu --svg x.npy")
+        .fails_with("would overwrite the input");
+    folder.warpcc(&format!("{run} --expect x=x.npy")).succeeds();
 }
 
 fn a_missing_ptxas_comes_with_advice() {

@@ -82,6 +82,8 @@ fn a_folder_need_not_be_named_in_utf8() {
         let ran = in_shell(&folder, &format!("warpcc k.cu -o - {flag}$(echo caf*)"));
         assert_holds(&ran.succeeds(), "1003");
     }
+    let beside_main_file = in_shell(&folder, "warpcc caf*/inner/a.h -x cu -o -");
+    assert_holds(&beside_main_file.succeeds(), "1003");
 }
 
 fn a_named_pipe_is_opened_once() {

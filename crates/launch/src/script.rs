@@ -96,6 +96,40 @@ impl Script {
                 Statement::Define(..) => None,
             })
     }
+
+    /// The `.npy` files that it reads.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let buffers = self
+            .statements
+            .iter()
+            .flat_map(|statement| match statement {
+                Statement::Define(_, buffer) => vec![buffer],
+                Statement::Launch { arguments, .. } => {
+                    arguments.iter().flat_map(Argument::buffers).collect()
+                }
+            });
+        let files = buffers.filter_map(|buffer| match buffer {
+            Buffer::File(path)
+            | Buffer::Filled {
+                fill: Fill::File(path),
+                ..
+            } => Some(self.directory.join(path)),
+            Buffer::Filled { .. } => None,
+        });
+        files.collect()
+    }
+}
+
+impl Argument {
+    /// The buffers that it makes.
+    fn buffers(&self) -> Vec<&Buffer> {
+        match self {
+            Self::Buffer(_, buffer) => vec![buffer],
+            Self::Struct(members) => members.iter().flat_map(Self::buffers).collect(),
+            Self::Texture(data, _) => data.buffers(),
+            Self::Scalar(..) | Self::Null | Self::Named(_) => Vec::new(),
+        }
+    }
 }
 
 /// What `grid=2 block=16,3 shared=128` stands for in a known-answer case, with its fixed input.

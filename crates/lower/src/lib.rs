@@ -11,7 +11,7 @@ mod module;
 mod options;
 mod tree;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use warpcc_ir::Module;
 use warpcc_preprocess::{preprocess, print_text, print_tokens};
@@ -53,10 +53,10 @@ pub struct Output {
     pub lowered_names: Vec<String>,
 }
 
-/// Runs the front end on `source`, the text of the file called `name`.
-pub fn run(name: &str, source: String, options: &Options, stage: Stage) -> Output {
+/// Runs the front end on `source`, the text of the file at `path`.
+pub fn run(path: &Path, source: String, options: &Options, stage: Stage) -> Output {
     let (mut session, mut output) = (Session::new(), Output::default());
-    let product = run_phases(&mut session, name, source, options, stage, &mut output);
+    let product = run_phases(&mut session, path, source, options, stage, &mut output);
     Output {
         product: product.filter(|_| !session.diagnostics.has_errors()),
         diagnostics: session.diagnostics.into_vec(),
@@ -67,13 +67,14 @@ pub fn run(name: &str, source: String, options: &Options, stage: Stage) -> Outpu
 
 fn run_phases(
     session: &mut Session,
-    name: &str,
+    path: &Path,
     source: String,
     options: &Options,
     stage: Stage,
     output: &mut Output,
 ) -> Option<Product> {
-    let Ok(main) = session.sources.add(name, source, FileOrigin::Main) else {
+    let name = path.to_string_lossy();
+    let Ok(main) = session.sources.add(&*name, source, FileOrigin::Main) else {
         session
             .diagnostics
             .error(Span::NONE, format!("`{name}` exceeds the limit of 4 GiB"));
@@ -83,7 +84,7 @@ fn run_phases(
     let mut preprocessed = preprocess(
         session,
         main,
-        &options.for_preprocessor(stage == Stage::Preprocessed),
+        &options.for_preprocessor(path, stage == Stage::Preprocessed),
         library,
     );
     output.dependencies = std::mem::take(&mut preprocessed.files_read);
@@ -132,7 +133,15 @@ mod tests {
         let (mut session, mut output) = (Session::new(), Output::default());
         let (known, options) = (Session::new(), Options::new("sm_90".parse().unwrap()));
         let text = source.to_owned();
-        run_phases(&mut session, "k.cu", text, &options, Stage::Ir, &mut output).unwrap();
+        run_phases(
+            &mut session,
+            Path::new("k.cu"),
+            text,
+            &options,
+            Stage::Ir,
+            &mut output,
+        )
+        .unwrap();
         let index = &warpcc_headers::INDEX;
         let names = index
             .entries

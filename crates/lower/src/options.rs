@@ -1,6 +1,6 @@
 //! Everything on the command line that the front end needs to know.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use warpcc_preprocess::{Dialect, HostCpu, HostSystem, MacroOption, Platform, Standard};
 use warpcc_target::{Arch, DataModel, Variant};
@@ -97,7 +97,11 @@ impl Options {
         }
     }
 
-    pub(crate) fn for_preprocessor(&self, keep_directives: bool) -> warpcc_preprocess::Options {
+    pub(crate) fn for_preprocessor(
+        &self,
+        main_path: &Path,
+        keep_directives: bool,
+    ) -> warpcc_preprocess::Options {
         let platform = Platform {
             dialect: self.dialect,
             cuda_arch: self.arch.cuda_arch(),
@@ -128,6 +132,7 @@ impl Options {
             include_dirs: self.include_dirs.clone(),
             forced_includes: self.forced_includes.clone(),
             headers: self.headers.clone(),
+            main_path: main_path.to_owned(),
             keep_directives,
         }
     }

@@ -321,7 +321,7 @@ impl Preprocessor<'_> {
         if name.contains(char::REPLACEMENT_CHARACTER) {
             let is_includer = |id: &FileId| includer.is_some_and(|file| file.id == *id);
             let found = self.included.by_path.iter().find(|(_, id)| is_includer(id));
-            path = found.map_or(path, |(exact, _)| exact);
+            path = found.map_or(&self.options.main_path, |(exact, _)| exact);
         }
         path.parent().unwrap_or(Path::new(""))
     }

@@ -9,6 +9,8 @@ pub struct Options {
     pub standard: Standard,
     /// `-D` and `-U`, in order.
     pub macros: Vec<MacroOption>,
+    /// Where the main file is. It is needed only if the file's name, which is text, cannot say so.
+    pub main_path: PathBuf,
     /// `-I` folders, then `-isystem` folders.
     pub include_dirs: Vec<PathBuf>,
     /// `-include`: headers read before the main file.

@@ -69,7 +69,7 @@ pub fn check<'a>(
     let mut sema = Sema::new(session, preprocessed, library, options.clone());
     sema.declare_special_registers();
     if !options.default_device && options.instantiate.is_empty() {
-        sema.unneeded = host::Unneeded::find(&file, sema.session.names.count());
+        sema.unneeded = host::Unneeded::find(&file, &sema.session.names);
     }
     sema.declare_all(file.clone());
     let requested = sema.find_kernel_instances(&file);

@@ -111,7 +111,7 @@ impl Unit {
         stage: Stage,
     ) -> Result<(Unit, String), CompileError> {
         let output = warpcc_lower::run(
-            &source.name(),
+            &source.path,
             source.text()?,
             &options.for_front_end(),
             stage,

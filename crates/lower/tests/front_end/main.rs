@@ -25,7 +25,7 @@ fn linux() -> Options {
 }
 
 fn run(source: &str, options: &Options, stage: Stage) -> Output {
-    let run = || warpcc_lower::run("test.cu", source.to_owned(), options, stage);
+    let run = || warpcc_lower::run("test.cu".as_ref(), source.to_owned(), options, stage);
     warpcc_threads::on_large_stack(run).unwrap()
 }
 

@@ -14,10 +14,10 @@ use crate::context::Instantiated;
 use crate::declare::{Discriminated, Locals, last_identifier};
 use crate::names::ScopeId;
 use crate::prelude::*;
+use crate::template::Origin;
 
 /// How deep a class or a lambda may lie. Its mangled name lists all that is around it.
 const MAX_ENCLOSING: usize = 1024;
-use crate::template::Origin;
 
 /// What the checker knows of a class beyond its [`Class`].
 #[derive(Clone, Default)]

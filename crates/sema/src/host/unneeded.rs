@@ -9,18 +9,24 @@
 use std::ops::Range;
 
 use warpcc_preprocess::{Token, TokenKind};
-use warpcc_source::Keyword;
+use warpcc_source::{Interner, Keyword};
 
 use crate::prelude::*;
+
+/// What a range `for` and a structured binding call without naming it.
+const IMPLIED_NAMES: [&str; 3] = ["begin", "end", "get"];
 
 /// The tokens of each function that the checker has yet to pass over, last first.
 #[derive(Default)]
 pub(crate) struct Unneeded(Vec<Range<usize>>);
 
 impl Unneeded {
-    pub fn find(file: &TokenRange, symbol_count: usize) -> Self {
+    pub fn find(file: &TokenRange, names: &Interner) -> Self {
         let tokens = file.tokens();
-        let mut is_named = vec![false; symbol_count];
+        let mut is_named = vec![false; names.count()];
+        for name in IMPLIED_NAMES.iter().filter_map(|name| names.lookup(name)) {
+            is_named[name.index()] = true;
+        }
         let mut host_functions = Vec::new();
         let mut start = 0;
         while start < tokens.len() {
@@ -167,7 +173,6 @@ fn is_plain_keyword(keyword: Keyword) -> bool {
 mod tests {
     use super::*;
     use warpcc_preprocess::{Standard, tokenize};
-    use warpcc_source::Interner;
 
     /// The text of each function that is passed over.
     fn unneeded(source: &str) -> Vec<&str> {
@@ -177,7 +182,7 @@ mod tests {
             let [first, last] = [range.start, range.end - 1].map(|at| file.tokens()[at].span);
             &source[first.start as usize..last.end as usize]
         };
-        let Unneeded(ranges) = Unneeded::find(&file, names.count());
+        let Unneeded(ranges) = Unneeded::find(&file, &names);
         ranges.into_iter().rev().map(text_of).collect()
     }
 
@@ -202,6 +207,7 @@ mod tests {
             "int f(__attribute__((device)) int) {}",
             "S operator+(S, S) {}",
             "int S::f() {}",
+            "int* begin(S) {}",
             "void f(struct S*) {}",
             "void f(int, class S*) {}",
             "Function f = [](int) {};",

@@ -34,10 +34,12 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<()> {
     let source = outputs::open_source(&arguments.file)?.into_memory()?;
     let mut options = arguments.flags.options();
     let mut script = launches::script(&arguments.launch, &source);
+    let mut read = vec![arguments.file.clone()];
     if let Ok(Some(script)) = &mut script {
+        read.extend(script.files());
         launches::request_instances(script, &mut options);
     }
-    let (mut page, mut unit) = warpcc::try_on_large_stack(|| record(&source, &options))?;
+    let (mut page, unit) = warpcc::try_on_large_stack(|| record(&source, &options))?;
     console.show(&unit.diagnostics);
     match script.and_then(|script| profile(script, &unit, &page.files)) {
         Ok(lines) => page.profile = lines,
@@ -53,8 +55,8 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<()> {
         .output_file
         .clone()
         .unwrap_or_else(|| outputs::named_after(&arguments.file, None, "html"));
-    unit.dependencies.push(arguments.file.clone());
-    let inputs = outputs::Inputs::new(&arguments.flags, unit.dependencies);
+    read.extend(unit.dependencies);
+    let inputs = outputs::Inputs::new(&arguments.flags, read);
     outputs::write(&output, page.to_html().as_bytes(), &inputs)
 }
 

@@ -27,7 +27,8 @@ pub struct Measurer {
 pub struct Measured {
     pub rows: Vec<Row>,
     pub failures: Vec<anyhow::Error>,
-    pub headers: Vec<PathBuf>,
+    /// Headers, and the data of launches.
+    pub files_read: Vec<PathBuf>,
 }
 
 /// One compiler's PTX.
@@ -54,7 +55,7 @@ impl Measurer {
             };
             texts.extend(output.as_ref().map(|output| (compiler, output.ptx.clone())));
             let outcome = output.and_then(|output| {
-                measured.headers.extend_from_slice(&output.headers);
+                measured.files_read.extend_from_slice(&output.headers);
                 self.add_column(&mut measured.rows, compiler, file, &options, &output)
             });
             measured.failures.extend(
@@ -68,7 +69,7 @@ impl Measurer {
         if let (Some(tolerance), [(Compiler::Warpcc, ours), (Compiler::Nvcc, theirs), ..]) =
             (self.check, &texts[..])
         {
-            let outcome = super::check::check(file, [ours, theirs], tolerance, &mut measured.rows);
+            let outcome = super::check::check(file, [ours, theirs], tolerance, &mut measured);
             measured.failures.extend(
                 outcome
                     .with_context(|| format!("{} fails the check", file.display()))

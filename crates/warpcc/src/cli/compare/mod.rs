@@ -67,7 +67,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<()> {
     let mut has_failed = false;
     for measured in measure_all(&measurer, &files, &arguments.flags.architectures())? {
         report.rows.extend(measured.rows);
-        files.extend(measured.headers);
+        files.extend(measured.files_read);
         has_failed |= !measured.failures.is_empty();
         for failure in &measured.failures {
             console.fail(failure);

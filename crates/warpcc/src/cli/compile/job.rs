@@ -17,8 +17,6 @@ pub struct Job<'run> {
     options: &'run Options,
     ptxas: Option<&'run Tool>,
     input: &'run Path,
-    /// What the command line names, which no kept stage may replace.
-    named: &'run Inputs,
     outcome: Outcome,
 }
 
@@ -28,6 +26,8 @@ pub struct Outcome {
     diagnostics: Vec<Diagnostic>,
     log: String,
     files: Vec<(PathBuf, Vec<u8>)>,
+    /// Kept stages that would replace a file, which may yet turn out to be another input's header.
+    held_stages: Vec<(PathBuf, String)>,
     /// Those that were read, as far as they are known.
     pub headers: Vec<PathBuf>,
     failure: Option<anyhow::Error>,
@@ -37,7 +37,11 @@ impl Outcome {
     pub fn deliver(self, console: &Console, inputs: &Inputs) -> anyhow::Result<()> {
         console.show(&self.diagnostics);
         console::say(&self.log);
-        self.failure.map_or(Ok(()), Err)?;
+        let kept = self
+            .held_stages
+            .iter()
+            .try_for_each(|(path, text)| write_stage(path, text, inputs));
+        self.failure.map_or(kept, Err)?;
         self.files
             .iter()
             .try_for_each(|file| outputs::protect(&file.0, inputs))?;
@@ -47,20 +51,22 @@ impl Outcome {
     }
 }
 
+fn write_stage(path: &Path, text: &str, inputs: &Inputs) -> anyhow::Result<()> {
+    outputs::write(path, text.as_bytes(), inputs).context("cannot keep a stage")
+}
+
 impl<'run> Job<'run> {
     pub fn new(
         arguments: &'run Arguments,
         options: &'run Options,
         ptxas: Option<&'run Tool>,
         input: &'run Path,
-        named: &'run Inputs,
     ) -> Self {
         Job {
             arguments,
             options,
             ptxas,
             input,
-            named,
             outcome: Outcome::default(),
         }
     }
@@ -200,16 +206,24 @@ impl<'run> Job<'run> {
         Ok(())
     }
 
-    /// A kept stage is written at once, since it helps most when a later one fails.
-    fn keep(&self, extension: &str, text: impl FnOnce() -> String) -> anyhow::Result<()> {
+    /// A kept stage is written as soon as that is safe, since it helps most when a later one fails.
+    fn keep(&mut self, extension: &str, text: impl FnOnce() -> String) -> anyhow::Result<()> {
         if !self.arguments.keeps_stages() {
             return Ok(());
         }
         let path = named_after(self.input, self.arguments.keep_dir.as_deref(), extension);
-        let headers = Inputs::new(&self.arguments.flags, self.outcome.headers.clone());
-        outputs::protect(&path, self.named)
-            .and_then(|()| outputs::write(&path, text().as_bytes(), &headers))
-            .context("cannot keep a stage")
+        let Arguments { files, flags, .. } = self.arguments;
+        if files.len() > 1 && path.exists() {
+            self.outcome.held_stages.push((path, text()));
+            return Ok(());
+        }
+        let read = self
+            .outcome
+            .headers
+            .iter()
+            .cloned()
+            .chain([self.input.to_owned()]);
+        write_stage(&path, &text(), &Inputs::new(flags, read))
     }
 
     fn finish(&mut self, unit: Unit, mut contents: Vec<u8>) -> anyhow::Result<()> {

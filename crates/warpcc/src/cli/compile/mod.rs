@@ -36,12 +36,11 @@ pub fn run(mut arguments: Arguments, console: &mut Console) -> anyhow::Result<()
         arguments.flags.optimize = None;
     }
     check_request(&arguments)?;
-    let named = Inputs::new(&arguments.flags, arguments.files.clone());
-    check_outputs(&arguments, &named)?;
-    compile_all(&arguments, &named, console)
+    check_outputs(&arguments)?;
+    compile_all(&arguments, console)
 }
 
-fn compile_all(arguments: &Arguments, named: &Inputs, console: &Console) -> anyhow::Result<()> {
+fn compile_all(arguments: &Arguments, console: &Console) -> anyhow::Result<()> {
     let mut phases = Phase::all_of(arguments).iter();
     let needs_ptxas = !arguments.dryrun && phases.any(|phase| phase.needs_ptxas(arguments));
     let ptxas = needs_ptxas
@@ -53,7 +52,7 @@ fn compile_all(arguments: &Arguments, named: &Inputs, console: &Console) -> anyh
         options.threads = Some(NonZeroUsize::MIN);
     }
     let outcomes = warpcc_threads::map(&arguments.files, threads, |input| {
-        Job::new(arguments, &options, ptxas.as_ref(), input, named).run()
+        Job::new(arguments, &options, ptxas.as_ref(), input).run()
     });
     let headers = outcomes.iter().flat_map(|outcome| &outcome.headers);
     let inputs = Inputs::new(
@@ -120,7 +119,7 @@ fn check_target(flags: &Flags) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn check_outputs(arguments: &Arguments, named: &Inputs) -> anyhow::Result<()> {
+fn check_outputs(arguments: &Arguments) -> anyhow::Result<()> {
     let files = &arguments.files;
     ensure!(
         files.len() == 1 || arguments.output_file.is_none(),
@@ -132,13 +131,14 @@ fn check_outputs(arguments: &Arguments, named: &Inputs) -> anyhow::Result<()> {
         "-MF names one output, but there are {} inputs",
         files.len()
     );
+    let named = Inputs::new(&arguments.flags, files.clone());
     let mut taken = HashSet::new();
     for output in files
         .iter()
         .map(|file| arguments.output_for(file))
         .filter(|output| !outputs::is_standard_output(output))
     {
-        outputs::protect(&output, named)?;
+        outputs::protect(&output, &named)?;
         ensure!(
             taken.insert(output.clone()),
             "two inputs would both be written to {}",
