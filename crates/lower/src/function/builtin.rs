@@ -81,11 +81,9 @@ impl Lowering<'_> {
             }
             (Builtin::Atomic(op, scope), [address, operand]) => {
                 let op = Op::AtomicRmw(self.atomic_op(op, result_type), relaxed(scope));
-                let (operands, ty) = (
-                    [self.value(address), self.value(operand)],
-                    self.ir_type(result_type),
-                );
-                return Some(self.build().emit(op, ty, &operands, Flags::NONE));
+                let (address, operand) = (self.value(address), self.value(operand));
+                let ty = self.ir_type(result_type);
+                return Some(atomic(self.build(), op, address, operand, ty));
             }
             (Builtin::CompareExchange(scope), [address, expected, desired]) => {
                 return Some(self.compare_exchange(scope, address, expected, desired));
@@ -217,6 +215,24 @@ impl Lowering<'_> {
         self.store(expected_at, old, desired.ty);
         self.build().extract(outcome, 1, ir::Type::I1)
     }
+}
+
+/// A pointer takes part as the integer of its address, as with nvcc.
+fn atomic(
+    builder: &mut ir::Builder,
+    op: Op,
+    address: Value,
+    operand: Value,
+    ty: ir::Type,
+) -> Value {
+    let bits_type = if ty == ir::Type::PTR {
+        ir::Type::I64
+    } else {
+        ty
+    };
+    let bits = builder.reinterpret(operand, bits_type);
+    let old = builder.emit(op, bits_type, &[address, bits], Flags::NONE);
+    builder.reinterpret(old, ty)
 }
 
 fn relaxed(scope: AtomicScope) -> Atomic {

@@ -57,6 +57,13 @@ fn a_constant_table_is_shared_by_all_threads() {
 }
 
 #[test]
+fn an_atomic_takes_a_pointer_as_an_unsigned_integer() {
+    let source = "__global__ void k(int** p, int* v) { p[1] = __nv_atomic_fetch_min(p, v, 0); }";
+    let present = ["ptrtoint", "atomicrmw umin", "inttoptr"];
+    check(source, &linux(), &present, &[]);
+}
+
+#[test]
 fn shared_arrays_are_accessed_in_their_own_space() {
     let source = "__global__ void k(int i) { __shared__ float tile[4][4]; tile[i][i] = 1; }";
     check(source, &linux(), &["store float 1.0"], &["addrspacecast"]);

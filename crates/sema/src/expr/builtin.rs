@@ -217,7 +217,7 @@ impl Sema<'_> {
             _ => AtomicScope::Block,
         };
         match (operation, atomic_op(operation), rest) {
-            (_, Some(op), _) if !suits(op, ty) => {
+            (_, Some(op), _) if !suits(op, ty) && !self.types().is_pointer(ty) => {
                 let shown = self.show(ty);
                 unsupported(span, &format!("this atomic operation on `{shown}`"))
             }
@@ -250,7 +250,7 @@ fn builtin(which: Builtin, arguments: Vec<Expr>, ty: Type, span: Span) -> Expr {
     Expr::prvalue(ExprKind::Builtin(which, arguments), ty, span)
 }
 
-/// Whether the GPU can apply `op` to a value of this type.
+/// Whether the GPU can apply `op` to a value of this type, if it is no pointer.
 fn suits(op: AtomicOp, ty: Type) -> bool {
     ty.is_integer() || op == AtomicOp::Exchange || (op == AtomicOp::Add && ty.is_float())
 }
