@@ -136,7 +136,7 @@ impl Copier {
                 if !has_substitute {
                     let copy = self.duplicate(func, foreign, inst);
                     func.place(copy, Position::End(self.block(block)));
-                    phis.extend((matches!(func.op(copy), Op::Phi)).then_some(inst));
+                    phis.extend(matches!(func.op(copy), Op::Phi).then_some(inst));
                 }
             }
         }

@@ -29,6 +29,8 @@ const MAX_REPEATED_MEBIBYTES: usize = 256;
 #[derive(Default)]
 pub(crate) struct IncludedFiles {
     by_path: FxHashMap<PathBuf, FileId>,
+    /// The other way round. A file's name is text, which not every path is.
+    paths: FxHashMap<FileId, PathBuf>,
     /// What a search of all the include folders has found for each name.
     in_folders: FxHashMap<String, Option<Found>>,
     entered: FxHashSet<FileId>,
@@ -244,6 +246,7 @@ impl Preprocessor<'_> {
         let added = self.session.sources.add(name, text, FileOrigin::Included);
         let id = added.map_err(|_| "the source files exceed the limit of 4 GiB")?;
         self.included.by_path.insert(found.path.clone(), id);
+        self.included.paths.insert(id, found.path.clone());
         Ok(id)
     }
 
@@ -314,16 +317,16 @@ impl Preprocessor<'_> {
     }
 
     fn folder_of_includer(&self) -> &Path {
-        let includer = self.open_files.last();
-        let name = includer.map_or("", |file| &self.session.sources.file(file.id).name);
-        let mut path = Path::new(name);
-        // A file's name is text, which not every path is.
-        if name.contains(char::REPLACEMENT_CHARACTER) {
-            let is_includer = |id: &FileId| includer.is_some_and(|file| file.id == *id);
-            let found = self.included.by_path.iter().find(|(_, id)| is_includer(id));
-            path = found.map_or(&self.options.main_path, |(exact, _)| exact);
-        }
-        path.parent().unwrap_or(Path::new(""))
+        let path_of = |file: &OpenFile| {
+            self.included
+                .paths
+                .get(&file.id)
+                .unwrap_or(&self.options.main_path)
+        };
+        let includer = self.open_files.last().map(path_of);
+        includer
+            .and_then(|path| path.parent())
+            .unwrap_or(Path::new(""))
     }
 
     fn search_folders(&self, name: &str, first_folder: usize) -> Option<Found> {

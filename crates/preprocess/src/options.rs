@@ -9,7 +9,7 @@ pub struct Options {
     pub standard: Standard,
     /// `-D` and `-U`, in order.
     pub macros: Vec<MacroOption>,
-    /// Where the main file is. It is needed only if the file's name, which is text, cannot say so.
+    /// Where the main file is. Its quoted `#include`s are looked for beside it first.
     pub main_path: PathBuf,
     /// `-I` folders, then `-isystem` folders.
     pub include_dirs: Vec<PathBuf>,

@@ -247,7 +247,7 @@ impl<'func, Opaque: Fn(Value) -> bool> Expander<'func, Opaque> {
             Widening::None if self.is_short && self.func.ty(narrow).bits() >= 32 => {
                 Some(Widening::None)
             }
-            Widening::Zero => (matches!(op, Op::ZEXT)).then_some(Widening::Zero),
+            Widening::Zero => matches!(op, Op::ZEXT).then_some(Widening::Zero),
             _ if can_be_signed && !prefers_unsigned => Some(Widening::Sign),
             _ => Some(Widening::Zero),
         }

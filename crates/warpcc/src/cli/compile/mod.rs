@@ -36,7 +36,6 @@ pub fn run(mut arguments: Arguments, console: &mut Console) -> anyhow::Result<()
         arguments.flags.optimize = None;
     }
     check_request(&arguments)?;
-    check_outputs(&arguments)?;
     compile_all(&arguments, console)
 }
 
@@ -97,7 +96,7 @@ fn check_request(arguments: &Arguments) -> anyhow::Result<()> {
     if matches!(arguments.product(), Emit::Ptx | Emit::Cubin) {
         check_target(&arguments.flags)?;
     }
-    Ok(())
+    check_outputs(arguments)
 }
 
 fn check_target(flags: &Flags) -> anyhow::Result<()> {
