@@ -47,7 +47,7 @@ impl<'func> Builder<'func> {
         let block = func.block_of(value).unwrap_or(func.entry());
         let next = match func.next_inst(value) {
             Some(next) if func.op(value) != Op::Phi => next,
-            _ => func.skip_phis(block),
+            _ => func.first_non_phi(block),
         };
         let location = func.location(value);
         Builder {

@@ -3,7 +3,6 @@
 
 use crate::{Align, FuncId, Intrinsic, Type, keyword_enum};
 use cranelift_entity::entity_impl;
-use std::mem::discriminant;
 
 /// An inline assembly statement in a function's table.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -109,16 +108,6 @@ impl Op {
     pub const TRUNC: Op = Op::Cast(CastOp::Trunc);
     pub const BITCAST: Op = Op::Cast(CastOp::Bitcast);
     pub const SPACE_CAST: Op = Op::Cast(CastOp::AddrSpace);
-
-    /// The same as `==`, which is too large to be inlined and so costs a call in every pattern.
-    #[inline(always)]
-    pub fn is(self, other: Op) -> bool {
-        match (self, other) {
-            (Op::Binary(one), Op::Binary(other)) => one == other,
-            (Op::Cast(one), Op::Cast(other)) => one == other,
-            _ => discriminant(&self) == discriminant(&other) && self == other,
-        }
-    }
 
     pub fn is_terminator(self) -> bool {
         matches!(

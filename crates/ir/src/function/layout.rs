@@ -21,8 +21,6 @@ pub(super) struct Layout {
     first_block: PackedOption<Block>,
     last_block: PackedOption<Block>,
     instruction_count: usize,
-    /// Where the latest search for the end of some phis ended. It may be anything by now.
-    recent_phi: PackedOption<Value>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -32,6 +30,8 @@ pub(super) struct BlockLinks {
     next: PackedOption<Block>,
     first: PackedOption<Value>,
     last: PackedOption<Value>,
+    /// Lets a search skip the phis. It is in the block, but a pass may have made it something else.
+    last_phi: PackedOption<Value>,
     pub(super) predecessors: SmallVec<[Block; 4]>,
     pub(super) successors: SmallVec<[Block; 4]>,
 }
@@ -146,24 +146,14 @@ impl Function {
 
     /// The first instruction of a finished block that is not a phi.
     pub fn first_non_phi(&self, block: Block) -> Value {
-        let mut insts = self.insts(block);
-        insts
-            .find(|&inst| !matches!(self.op(inst), Op::Phi))
+        let is_phi = |&inst: &Value| matches!(self.op(inst), Op::Phi);
+        let BlockLinks {
+            first, last_phi, ..
+        } = self.layout.blocks[block];
+        let start = last_phi.expand().filter(is_phi).or(first.expand());
+        successors(start, |&inst| self.next_inst(inst))
+            .find(|inst| !is_phi(inst))
             .expect("a finished block has a terminator")
-    }
-
-    /// [`Function::first_non_phi`], for passes that ask once for each phi of a block.
-    pub(crate) fn skip_phis(&mut self, block: Block) -> Value {
-        let is_phi_here =
-            |&inst: &Value| self.block_of(inst) == Some(block) && self.op(inst) == Op::Phi;
-        let start = self.layout.recent_phi.expand().filter(is_phi_here);
-        let next = successors(start.or(self.first_inst(block)), |&inst| {
-            self.next_inst(inst)
-        })
-        .find(|&inst| self.op(inst) != Op::Phi)
-        .expect("a finished block has a terminator");
-        self.layout.recent_phi = self.layout.insts[next].previous;
-        next
     }
 
     /// `None` for parameters, constants and erased instructions.
@@ -228,8 +218,10 @@ impl Function {
             Position::End(block) => (block, None),
         };
         self.layout.link_inst(inst, block, next);
-        if self.op(inst).is_terminator() {
-            self.connect(block, inst);
+        match self.op(inst) {
+            Op::Phi => self.layout.note_phi(inst, block),
+            op if op.is_terminator() => self.connect(block, inst),
+            _ => {}
         }
     }
 
@@ -244,7 +236,6 @@ impl Function {
 
 impl Layout {
     pub(super) fn renumber(&mut self, ids: &NewIds) {
-        self.recent_phi = None.into();
         ids.retain(&mut self.insts);
         for links in self.insts.values_mut() {
             ids.update_link(&mut links.previous);
@@ -253,6 +244,7 @@ impl Layout {
         for links in self.blocks.values_mut() {
             ids.update_link(&mut links.first);
             ids.update_link(&mut links.last);
+            ids.update_link(&mut links.last_phi);
         }
     }
 
@@ -294,6 +286,14 @@ impl Layout {
         self.number(inst);
     }
 
+    fn note_phi(&mut self, phi: Value, block: Block) {
+        let last_phi = &mut self.blocks[block].last_phi;
+        let sequence = |inst: Value| self.insts[inst].sequence;
+        if last_phi.map(sequence) < Some(sequence(phi)) {
+            *last_phi = phi.into();
+        }
+    }
+
     fn unlink_inst(&mut self, inst: Value) {
         let InstLinks {
             block,
@@ -308,6 +308,9 @@ impl Layout {
         *next
             .expand()
             .map_or(&mut ends.last, |id| &mut self.insts[id].previous) = previous;
+        if ends.last_phi == inst.into() {
+            ends.last_phi = previous;
+        }
         self.instruction_count -= 1;
     }
 

@@ -2,13 +2,25 @@
 //!
 //! Those that compare operations are always inlined: with a known `Op`, that takes two instructions.
 
+use std::mem::discriminant;
 use warpcc_ir::{Flags, Function, Int, IntPredicate, Op, Type, Value};
+
+/// `==` is too large to be inlined, and would cost a call in every pattern. It cannot be written by
+/// hand, since `Op::ADD` and its kin can stand in a `match` only while it is derived.
+#[inline(always)]
+fn is_same(found: Op, wanted: Op) -> bool {
+    match (found, wanted) {
+        (Op::Binary(found), Op::Binary(wanted)) => found == wanted,
+        (Op::Cast(found), Op::Cast(wanted)) => found == wanted,
+        _ => discriminant(&found) == discriminant(&wanted) && found == wanted,
+    }
+}
 
 /// The operand of `value`, if it is the one-operand operation `op`.
 #[inline(always)]
 pub fn unary(func: &Function, value: Value, op: Op) -> Option<Value> {
     match func.view(value) {
-        (found, &[operand]) if found.is(op) => Some(operand),
+        (found, &[operand]) if is_same(found, op) => Some(operand),
         _ => None,
     }
 }
@@ -17,7 +29,7 @@ pub fn unary(func: &Function, value: Value, op: Op) -> Option<Value> {
 #[inline(always)]
 pub fn binary(func: &Function, value: Value, op: Op) -> Option<(Value, Value)> {
     match func.view(value) {
-        (found, &[left, right]) if found.is(op) => Some((left, right)),
+        (found, &[left, right]) if is_same(found, op) => Some((left, right)),
         _ => None,
     }
 }
