@@ -1,6 +1,7 @@
 //! Errors, warnings and remarks as callers see them: self-contained, with their places resolved.
 
 use std::fmt;
+use std::path::PathBuf;
 use warpcc_source::{SourceMap, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -146,6 +147,8 @@ impl fmt::Display for Diagnostic {
 #[error("{}", .diagnostics.iter().map(Diagnostic::to_string).collect::<String>().trim_end())]
 pub struct CompileError {
     pub diagnostics: Vec<Diagnostic>,
+    /// The headers that had been read from disk.
+    pub dependencies: Vec<PathBuf>,
 }
 
 /// The same as `Display`, so that `unwrap` and `?` in `main` show the messages.
@@ -159,6 +162,7 @@ impl From<Diagnostic> for CompileError {
     fn from(diagnostic: Diagnostic) -> CompileError {
         CompileError {
             diagnostics: vec![diagnostic],
+            dependencies: Vec::new(),
         }
     }
 }

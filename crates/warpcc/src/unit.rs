@@ -121,10 +121,13 @@ impl Unit {
             .into_iter()
             .map(|raw| Diagnostic::resolve(raw, &output.sources))
             .collect();
-        let Some(product) = output.product else {
-            return Err(CompileError { diagnostics });
-        };
         let (dependencies, lowered_names) = (output.dependencies, output.lowered_names);
+        let Some(product) = output.product else {
+            return Err(CompileError {
+                diagnostics,
+                dependencies,
+            });
+        };
         let unit = Unit {
             diagnostics,
             dependencies,
@@ -275,6 +278,7 @@ impl Unit {
             let error = Diagnostic::new(Severity::Error, main, Vec::new());
             CompileError {
                 diagnostics: self.diagnostics.iter().cloned().chain([error]).collect(),
+                dependencies: self.dependencies.clone(),
             }
         })
     }

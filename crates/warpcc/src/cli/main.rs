@@ -97,9 +97,7 @@ fn parse_command_line() -> anyhow::Result<Cli> {
 }
 
 fn parse_compilation(given: impl Iterator<Item = OsString>) -> anyhow::Result<Cli> {
-    let mut words = words_of("NVCC_PREPEND_FLAGS")?;
-    words.extend(given);
-    words.extend(words_of("NVCC_APPEND_FLAGS")?);
+    let words = with_flags_of_environment(given)?;
     let Some(compile) = plain_flags::read(&words) else {
         return parse_any_flags(words);
     };
@@ -134,9 +132,8 @@ fn parse_in_full(words: impl IntoIterator<Item = OsString>) -> anyhow::Result<Cl
 
 /// The format that a command line asks for, though it cannot be read as a whole.
 fn requested_format() -> DiagnosticFormat {
-    let mut words = words_of("NVCC_PREPEND_FLAGS").unwrap_or_default();
-    words.extend(std::env::args_os().skip(1));
-    words.extend(words_of("NVCC_APPEND_FLAGS").unwrap_or_default());
+    let given = || std::env::args_os().skip(1);
+    let words = with_flags_of_environment(given()).unwrap_or_else(|_| given().collect());
     let words: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
     let parts: Vec<&str> = words.iter().flat_map(|word| word.splitn(2, '=')).collect();
     let is_flag = |word: &str| matches!(word, "-diagnostic-format" | "--diagnostic-format");
@@ -144,6 +141,15 @@ fn requested_format() -> DiagnosticFormat {
         Some([_, "json"]) => DiagnosticFormat::Json,
         _ => DiagnosticFormat::Text,
     }
+}
+
+fn with_flags_of_environment(
+    given: impl Iterator<Item = OsString>,
+) -> anyhow::Result<Vec<OsString>> {
+    let mut words = words_of("NVCC_PREPEND_FLAGS")?;
+    words.extend(given);
+    words.extend(words_of("NVCC_APPEND_FLAGS")?);
+    Ok(words)
 }
 
 fn words_of(variable: &str) -> anyhow::Result<Vec<OsString>> {

@@ -9,7 +9,7 @@ use crate::{dependencies, interrupt};
 use anyhow::{Context, ensure};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
-use warpcc::{Diagnostic, Language, Listing, Options, Severity, Source, Unit};
+use warpcc::{CompileError, Diagnostic, Language, Listing, Options, Severity, Source, Unit};
 use warpcc_toolkit::Tool;
 
 pub struct Job<'run> {
@@ -28,7 +28,6 @@ pub struct Outcome {
     files: Vec<(PathBuf, Vec<u8>)>,
     /// Kept stages that would replace a file, which may yet turn out to be another input's header.
     held_stages: Vec<(PathBuf, String)>,
-    /// Those that were read, as far as they are known.
     pub headers: Vec<PathBuf>,
     failure: Option<anyhow::Error>,
 }
@@ -132,14 +131,24 @@ impl<'run> Job<'run> {
 
     fn listing(&mut self, source: &Source, listing: Listing) -> anyhow::Result<(Unit, Vec<u8>)> {
         let options = self.options;
-        let (unit, text) = self.timed(Phase::FrontEnd, || Unit::list(source, options, listing))?;
+        let listed = self.timed(Phase::FrontEnd, || Unit::list(source, options, listing));
+        self.note_headers(listed.as_ref().map(|(unit, _)| unit));
+        let (unit, text) = listed?;
         Ok((unit, text.into_bytes()))
+    }
+
+    /// No output may replace a header, even that of an input which fails.
+    fn note_headers(&mut self, read: Result<&Unit, &CompileError>) {
+        let headers = read.map_or_else(|error| &error.dependencies, |unit| &unit.dependencies);
+        self.outcome.headers.clone_from(headers);
     }
 
     fn compile(&mut self, source: &Source) -> anyhow::Result<(Unit, Vec<u8>)> {
         let options = self.options;
         self.keep_preprocessed(source)?;
-        let mut unit = self.timed(Phase::FrontEnd, || Unit::read(source, options))?;
+        let read = self.timed(Phase::FrontEnd, || Unit::read(source, options));
+        self.note_headers(read.as_ref());
+        let mut unit = read?;
         self.keep("input.ll", || unit.llvm_text())?;
         self.optimize(&mut unit)?;
         self.keep("optimized.ll", || unit.llvm_text())?;
@@ -199,8 +208,9 @@ impl<'run> Job<'run> {
             return Ok(());
         }
         if source.language == Language::Cuda {
-            let (unit, text) = Unit::list(source, self.options, Listing::Preprocessed)?;
-            self.outcome.headers = unit.dependencies;
+            let listed = Unit::list(source, self.options, Listing::Preprocessed);
+            self.note_headers(listed.as_ref().map(|(unit, _)| unit));
+            let (_, text) = listed?;
             self.keep("ii", || text)?;
         }
         Ok(())
@@ -248,7 +258,6 @@ impl<'run> Job<'run> {
             self.outcome.files.push(file);
         }
         self.outcome.files.push((output, contents));
-        self.outcome.headers = unit.dependencies;
         Ok(())
     }
 
