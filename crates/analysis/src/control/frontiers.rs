@@ -118,19 +118,24 @@ impl FrontierSearch<'_> {
     }
 
     /// The blocks that need a phi for a variable defined in `definitions`. A phi is itself a
-    /// definition, so this is the frontier, the frontier of that, and so on. It starts a new search.
-    pub fn iterated(&mut self, definitions: impl IntoIterator<Item = Block>) -> Vec<Block> {
+    /// definition, so this is the frontier, the frontier of that, and so on. It starts a new search,
+    /// which leaves out and does not follow the blocks that are not `wanted`.
+    pub fn iterated(
+        &mut self,
+        definitions: impl IntoIterator<Item = Block>,
+        mut wanted: impl FnMut(Block) -> bool,
+    ) -> Vec<Block> {
         for edge in self.followed.drain(..) {
             self.tops.set(edge, self.frontiers.tops.get(edge));
             self.is_found[self.frontiers.joins[edge]] = false;
         }
         let mut joins = Vec::new();
         for block in definitions {
-            joins.extend(self.more_of(block));
+            joins.extend(self.more_of(block).into_iter().filter(|&join| wanted(join)));
         }
         let mut next = 0;
         while let Some(&join) = joins.get(next) {
-            joins.extend(self.more_of(join));
+            joins.extend(self.more_of(join).into_iter().filter(|&join| wanted(join)));
             next += 1;
         }
         joins

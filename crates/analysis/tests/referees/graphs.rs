@@ -128,8 +128,8 @@ fn an_iterated_frontier_is_closed_under_frontiers() {
         }
         let mut search = frontiers.search();
         // An earlier search must leave no trace.
-        search.iterated(func.blocks());
-        let mut found = search.iterated([first, second]);
+        search.iterated(func.blocks(), |_| true);
+        let mut found = search.iterated([first, second], |_| true);
         found.sort();
         found == Vec::from_iter(expected)
     });

@@ -4,7 +4,8 @@
 //! stores meet, a phi picks among them. The method is that of Cytron et al., "Efficiently Computing
 //! Static Single Assignment Form and the Control Dependence Graph", 1991:
 //!
-//! 1. A variable may need a phi in the iterated dominance frontier of the blocks that store to it.
+//! 1. A variable may need a phi in the iterated dominance frontier of the blocks that store to it;
+//!    `placement` finds where.
 //! 2. A walk down the dominator tree carries each variable's current definition to its loads.
 //!
 //! Most of those phis are never read. So they are only planned at first, and one is built when a
@@ -13,11 +14,11 @@
 //! A variable that has not been set holds `freeze poison`: some fixed value. Plain poison would
 //! spread through `if (lane == 0) v = ...; __shfl_sync(mask, v, 0)`, and through bit-fields.
 
+use super::placement::{Placement, place_phis};
 use crate::{Changed, Context, combine::simplify::simplify, util::pointers};
 use cranelift_entity::{SecondaryMap, packed_option::PackedOption};
 use smallvec::SmallVec;
-use std::cell::OnceCell;
-use warpcc_analysis::{Analyses, DominatorTree};
+use warpcc_analysis::DominatorTree;
 use warpcc_ir::{Block, Builder, Function, Intrinsic, Op, Type, Value};
 
 pub fn run(func: &mut Function, context: &mut Context) -> Changed {
@@ -28,11 +29,10 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
         let ready: Vec<Value> = allocas
             .extract_if(.., |alloca| is_promotable(func, *alloca))
             .collect();
-        if ready.is_empty() {
-            return changed;
+        match promote(func, context, &ready) {
+            Changed::Nothing => return changed,
+            promoted => changed |= promoted,
         }
-        context.log.add("variables promoted", ready.len());
-        changed |= promote(func, context.analyses, &ready);
     }
 }
 
@@ -52,15 +52,22 @@ pub fn is_promotable(func: &Function, alloca: Value) -> bool {
 }
 
 /// Replaces promotable allocas by SSA values, and erases them.
-pub fn promote(func: &mut Function, analyses: &mut Analyses, allocas: &[Value]) -> Changed {
-    let mut changed = Changed::Instructions;
-    let mut dominators = analyses.dominators(func);
-    if dominators.preorder().len() != func.blocks().count() {
+pub fn promote(func: &mut Function, context: &mut Context, allocas: &[Value]) -> Changed {
+    let mut changed = Changed::Nothing;
+    if allocas.is_empty() {
+        return changed;
+    }
+    if context.analyses.dominators(func).preorder().len() != func.blocks().count() {
         func.remove_unreachable_blocks();
         changed = Changed::ControlFlow;
-        analyses.invalidate(changed);
-        dominators = analyses.dominators(func);
+        context.analyses.invalidate(changed);
     }
+    let placements = place_phis(func, context.analyses, allocas);
+    if placements.is_empty() {
+        return changed;
+    }
+    context.log.add("variables promoted", placements.len());
+    let dominators = context.analyses.dominators(func);
     let mut promoter = Promoter {
         variable_of: func.value_table(),
         func,
@@ -71,11 +78,13 @@ pub fn promote(func: &mut Function, analyses: &mut Analyses, allocas: &[Value]) 
         built_phis: Vec::new(),
         spent: Vec::new(),
     };
-    promoter.add_variables(allocas, &dominators, analyses);
+    for placement in placements {
+        promoter.add_variable(placement);
+    }
     promoter.rename(&dominators);
     promoter.fill_phis();
     promoter.clean_up();
-    changed
+    changed | Changed::Instructions
 }
 
 struct Variable {
@@ -115,44 +124,22 @@ struct Promoter<'func> {
 }
 
 impl Promoter<'_> {
-    fn add_variables(
-        &mut self,
-        allocas: &[Value],
-        dominators: &DominatorTree,
-        analyses: &mut Analyses,
-    ) {
-        let (frontiers, mut search) = (OnceCell::new(), None);
-        for &alloca in allocas {
-            let (func, variable) = (&*self.func, self.variables.len());
-            let load = func
-                .users(alloca)
-                .find(|&user| matches!(func.op(user), Op::Load(_)));
-            let defining = defining_blocks(func, alloca);
-            let joins = match load {
-                Some(_)
-                    if !defining.is_empty()
-                        && !is_set_above_its_loads(func, dominators, alloca) =>
-                {
-                    search
-                        .get_or_insert_with(|| {
-                            frontiers.get_or_init(|| analyses.frontiers(func)).search()
-                        })
-                        .iterated(defining)
-                }
-                _ => Vec::new(),
-            };
-            let ty = load.map_or(Type::Void, |load| func.ty(load));
-            self.variable_of[alloca] = Some(variable as u32);
-            let current = self.add_definition(variable, None, Kind::Unset(alloca));
-            self.variables.push(Variable {
-                alloca,
-                ty,
-                current,
-            });
-            for join in joins {
-                let phi = self.add_definition(variable, None, Kind::Phi(join, SmallVec::new()));
-                self.planned_in[join].push(phi);
-            }
+    fn add_variable(&mut self, Placement { alloca, joins, .. }: Placement) {
+        let (func, variable) = (&*self.func, self.variables.len());
+        let load = func
+            .users(alloca)
+            .find(|&user| matches!(func.op(user), Op::Load(_)));
+        let ty = load.map_or(Type::Void, |load| func.ty(load));
+        self.variable_of[alloca] = Some(variable as u32);
+        let current = self.add_definition(variable, None, Kind::Unset(alloca));
+        self.variables.push(Variable {
+            alloca,
+            ty,
+            current,
+        });
+        for join in joins {
+            let phi = self.add_definition(variable, None, Kind::Phi(join, SmallVec::new()));
+            self.planned_in[join].push(phi);
         }
     }
 
@@ -289,47 +276,4 @@ impl Promoter<'_> {
             }
         }
     }
-}
-
-/// The instructions that give a variable a value.
-fn definitions_of(func: &Function, alloca: Value) -> impl Iterator<Item = Value> {
-    func.users(alloca).filter(|&user| {
-        matches!(
-            func.op(user),
-            Op::Store(_) | Op::Intrinsic(Intrinsic::LifetimeStart)
-        )
-    })
-}
-
-/// Their blocks, other than the entry, whose frontier is empty.
-fn defining_blocks(func: &Function, alloca: Value) -> SmallVec<[Block; 8]> {
-    let mut blocks: SmallVec<[Block; 8]> = definitions_of(func, alloca)
-        .map(|definition| func.parent(definition))
-        .filter(|&block| block != func.entry())
-        .collect();
-    blocks.dedup();
-    blocks
-}
-
-/// Whether one block holds every definition, and the first of them dominates every load. Most
-/// variables are like this, and need no phi, however large that block's frontier is.
-fn is_set_above_its_loads(func: &Function, dominators: &DominatorTree, alloca: Value) -> bool {
-    let earlier = |one: Value, other: Value| {
-        let is_same_block = func.parent(one) == func.parent(other);
-        is_same_block.then(|| {
-            if func.comes_before(one, other) {
-                one
-            } else {
-                other
-            }
-        })
-    };
-    let mut definitions = definitions_of(func, alloca);
-    let first = definitions
-        .next()
-        .and_then(|first| definitions.try_fold(first, earlier));
-    let mut loads = func
-        .users(alloca)
-        .filter(|&user| matches!(func.op(user), Op::Load(_)));
-    first.is_some_and(|first| loads.all(|load| dominators.is_available_at(func, first, load)))
 }

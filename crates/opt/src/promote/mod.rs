@@ -5,6 +5,7 @@
 
 pub mod mem2reg;
 pub mod merge;
+mod placement;
 pub mod sroa;
 
 use crate::{OptLevel, Pass, Run};

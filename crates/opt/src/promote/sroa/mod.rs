@@ -34,13 +34,9 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
             .extract_if(.., |alloca| mem2reg::is_promotable(func, *alloca))
             .collect();
         let unblocked = !allocas.is_empty() && split(func, context, &allocas, &mut ready);
-        if ready.is_empty() && !unblocked {
-            return changed;
-        }
-        changed |= Changed::Instructions;
-        if !ready.is_empty() {
-            context.log.add("variables promoted", ready.len());
-            changed |= mem2reg::promote(func, context.analyses, &ready);
+        match mem2reg::promote(func, context, &ready) {
+            Changed::Nothing if !unblocked => return changed,
+            promoted => changed |= promoted | Changed::Instructions,
         }
     }
 }
