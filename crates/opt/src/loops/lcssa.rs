@@ -4,88 +4,103 @@
 //! A pass that copies a loop's body then has only those phis to mend. On a GPU the phis also mean
 //! something: threads leave a loop at different times, so a value that was the same for all of
 //! them inside may differ outside. LLVM does this in LCSSA.
+//!
+//! Where the paths from two exits meet, their phis need a further one. Those places are the same for
+//! all of a loop's values, so they are found once, and no value costs a walk over the blocks after it.
 
-use crate::util::SsaUpdater;
 use crate::{Changed, Context};
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
+use std::cell::OnceCell;
+use std::iter::successors;
 use warpcc_analysis::{DominatorTree, Loop, Loops};
 use warpcc_ir::{Block, Builder, Function, Type, Use, Value};
 
-/// How many blocks back from a use its exit is looked for.
-const LONGEST_CHAIN: usize = 8;
+/// How many dominators above a use its phi is looked for, before all candidates are tried.
+const NEAR: usize = 8;
+/// A loop with so few exits is always closed.
+const FEW_EXITS: usize = 64;
+/// The most that a loop's exits, times its values that are used far from them, may come to.
+const MOST_PHIS: usize = 1 << 16;
+
+type Blocks = IndexSet<Block, FxBuildHasher>;
 
 pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     let loops = context.analyses.loops(func);
+    let dominators = context.analyses.dominators(func);
+    let (frontiers, mut search) = (OnceCell::new(), None);
+    let mut joins_after = |func: &Function, header, exits: &Blocks| {
+        let start = || {
+            frontiers
+                .get_or_init(|| context.analyses.frontiers(func))
+                .search()
+        };
+        let is_below = |join| join != header && dominators.dominates(header, join);
+        search
+            .get_or_insert_with(start)
+            .iterated(exits.iter().copied(), is_below)
+    };
     let mut changed = Changed::Nothing;
     for id in loops.innermost_first() {
-        let leaves = |func: &Function, value| {
-            func.uses(value)
-                .iter()
-                .any(|&usage| is_outside(func, &loops, id, usage))
-        };
-        // The values of inner loops are closed already, by phis in this loop's own blocks or beyond it.
-        let own_blocks = loops
-            .blocks(id)
-            .iter()
-            .filter(|&&block| loops.innermost(block) == Some(id));
-        let insts = own_blocks.flat_map(|&block| func.insts(block));
-        let leaving: Vec<Value> = insts.filter(|&inst| leaves(func, inst)).collect();
-        if leaving.is_empty() {
-            continue;
-        }
-        let (exits, dominators) = (
-            loops.exit_blocks(func, id),
-            context.analyses.dominators(func),
-        );
-        for value in leaving {
-            for part in scalar_parts(func, value) {
-                let phis = close(func, (&loops, id), &dominators, &exits, part);
-                close_strays(func, (&loops, id), &dominators, phis);
+        let mut work = vec![(id, leaving_values(func, &loops, id).collect::<Vec<_>>())];
+        while let Some((open, values)) = work.pop_if(|(_, values)| !values.is_empty()) {
+            let mut closer = Closer::new(func, &loops, open, &dominators, &mut joins_after);
+            for value in values {
+                for part in scalar_parts(func, value) {
+                    closer.close(func, part);
+                }
             }
+            let strays = closer.phis_at_joins.into_iter();
+            work.extend(
+                strays.filter_map(|phi| Some((stray_in(func, &loops, id, phi)?, vec![phi]))),
+            );
+            changed = Changed::Instructions;
         }
-        changed = Changed::Instructions;
     }
     changed
 }
 
-/// Closing a value can put a phi in an unrelated loop, when an irreducible cycle there keeps the
-/// phi from being seen as trivial. That loop may have had its turn, so the phi is closed now.
-fn close_strays(
-    func: &mut Function,
-    (loops, origin): (&Loops, Loop),
-    dominators: &DominatorTree,
-    mut phis: Vec<Value>,
-) {
-    while let Some(phi) = phis.pop() {
-        if let Some(id) = loops.innermost(func.parent(phi))
-            && !loops.contains(id, loops.blocks(origin)[0])
-            && func
-                .uses(phi)
-                .iter()
-                .any(|&usage| is_outside(func, loops, id, usage))
-        {
-            let exits = loops.exit_blocks(func, id);
-            phis.extend(close(func, (loops, id), dominators, &exits, phi));
-        }
-    }
+/// False if closing some loop could take a number of phis that is out of all proportion.
+pub fn is_affordable(func: &Function, loops: &Loops, dominators: &DominatorTree) -> bool {
+    let is_costly = |id| {
+        let exits = Blocks::from_iter(loops.exit_blocks(func, id));
+        let is_far = |&usage: &Use| {
+            is_outside(func, loops, id, usage)
+                && just_above(dominators, &exits, func.block_of_use(usage)).is_none()
+        };
+        let far =
+            leaving_values(func, loops, id).filter(|&value| func.uses(value).iter().any(is_far));
+        exits.len() > FEW_EXITS && exits.len() * far.count() > MOST_PHIS
+    };
+    let mut large = loops
+        .innermost_first()
+        .filter(|&id| loops.blocks(id).len() > FEW_EXITS);
+    !large.any(is_costly)
+}
+
+/// The values of inner loops are closed already, by phis in this loop's own blocks or beyond it.
+fn leaving_values(func: &Function, loops: &Loops, id: Loop) -> impl Iterator<Item = Value> {
+    let blocks = loops.blocks(id).iter().copied();
+    blocks
+        .filter(move |&block| loops.innermost(block) == Some(id))
+        .flat_map(|block| func.insts(block))
+        .filter(move |&value| leaves(func, loops, id, value))
+}
+
+/// The loop, apart from those around `origin`, that a new phi is in and leaves. It may have had its turn.
+fn stray_in(func: &Function, loops: &Loops, origin: Loop, phi: Value) -> Option<Loop> {
+    let id = loops.innermost(func.parent(phi))?;
+    (!loops.encloses(id, origin) && leaves(func, loops, id, phi)).then_some(id)
+}
+
+fn leaves(func: &Function, loops: &Loops, id: Loop, value: Value) -> bool {
+    let mut uses = func.uses(value).iter();
+    uses.any(|&usage| is_outside(func, loops, id, usage))
 }
 
 fn is_outside(func: &Function, loops: &Loops, id: Loop, usage: Use) -> bool {
     !loops.contains(id, func.block_of_use(usage))
-}
-
-/// The exit from which a short chain of blocks, with no other way in, leads to `block`.
-fn exit_just_before(func: &Function, (loops, id): (&Loops, Loop), block: Block) -> Option<Block> {
-    let chain = std::iter::successors(Some(block), |&block| match *func.predecessors(block) {
-        [only] => Some(only),
-        _ => None,
-    });
-    chain.take(LONGEST_CHAIN).find(|&block| {
-        let first = func.predecessors(block).first();
-        first.is_some_and(|&from| loops.contains(id, from))
-    })
 }
 
 /// A tuple cannot pass through a phi, so its parts are taken out beside it and pass instead.
@@ -101,61 +116,130 @@ pub(super) fn scalar_parts(func: &mut Function, value: Value) -> SmallVec<[Value
     parts
 }
 
-/// Returns the phis that it had to add beyond the exits.
-fn close(
-    func: &mut Function,
-    (loops, id): (&Loops, Loop),
-    dominators: &DominatorTree,
-    exits: &[Block],
-    value: Value,
-) -> Vec<Value> {
-    let outside: Vec<Use> = func
-        .uses(value)
-        .iter()
-        .copied()
-        .filter(|&usage| is_outside(func, loops, id, usage))
-        .collect();
-    let (home, ty) = (func.parent(value), func.ty(value));
-    // With an exit for each `break`, a phi in all of them for every value would be quadratic.
-    let nearest: Option<IndexSet<Block, FxBuildHasher>> = outside
-        .iter()
-        .map(|&usage| exit_just_before(func, (loops, id), func.block_of_use(usage)))
-        .collect();
-    let nearest = nearest.map(Vec::from_iter);
-    let exits = nearest.as_deref().unwrap_or(exits);
-    let mut updater = SsaUpdater::like(func, value);
-    let mut phis: SmallVec<[Value; 2]> = SmallVec::new();
-    for &exit in exits
-        .iter()
-        .filter(|&&exit| dominators.dominates(home, exit))
-    {
-        let inputs: Vec<(Block, Value)> = func
-            .predecessors(exit)
+fn just_above(dominators: &DominatorTree, sites: &Blocks, block: Block) -> Option<Block> {
+    successors(Some(block), |&block| dominators.immediate_dominator(block))
+        .take(NEAR)
+        .find(|block| sites.contains(block))
+}
+
+/// The nearest of `sites` that dominates `block`.
+fn nearest_above(dominators: &DominatorTree, sites: &Blocks, block: Block) -> Option<Block> {
+    just_above(dominators, sites, block).or_else(|| {
+        let above = sites
             .iter()
-            .map(|&from| (from, value))
+            .copied()
+            .filter(|&site| dominators.dominates(site, block));
+        above.max_by_key(|&site| dominators.rank(site))
+    })
+}
+
+/// Finds where the paths from the exits of the loop with some header meet.
+type JoinsAfter<'search> = dyn FnMut(&Function, Block, &Blocks) -> Vec<Block> + 'search;
+
+/// Closes the values of one loop.
+struct Closer<'pass, 'search> {
+    loops: &'pass Loops,
+    id: Loop,
+    dominators: &'pass DominatorTree,
+    joins_after: &'pass mut JoinsAfter<'search>,
+    /// The blocks that may get phis: the exits, and then their joins, once any is needed.
+    sites: Blocks,
+    exit_count: usize,
+    has_joins: bool,
+    site_of: FxHashMap<Block, Option<Block>>,
+    phis_at_joins: Vec<Value>,
+}
+
+/// The phis that one value has got, of which some have no inputs yet.
+#[derive(Default)]
+struct Phis {
+    in_block: FxHashMap<Block, Value>,
+    unfilled: Vec<Value>,
+}
+
+impl<'pass, 'search> Closer<'pass, 'search> {
+    fn new(
+        func: &Function,
+        loops: &'pass Loops,
+        id: Loop,
+        dominators: &'pass DominatorTree,
+        joins_after: &'pass mut JoinsAfter<'search>,
+    ) -> Self {
+        let exits = loops.exit_edges(func, id).map(|(_, exit)| exit);
+        let sites: Blocks = exits
+            .filter(|&exit| dominators.dominates(loops.header(id), exit))
             .collect();
-        let location = func.location(value);
-        let phi = Builder {
-            location,
-            ..Builder::at_end(func, exit)
+        Closer {
+            loops,
+            id,
+            dominators,
+            joins_after,
+            exit_count: sites.len(),
+            sites,
+            has_joins: false,
+            site_of: FxHashMap::default(),
+            phis_at_joins: Vec::new(),
         }
-        .phi(exit, ty, &inputs);
-        func.inherit_name(phi, value);
-        updater.define(exit, phi);
-        phis.push(phi);
     }
-    for usage in outside {
-        match phis[..] {
-            [only] if dominators.dominates(func.parent(only), func.block_of_use(usage)) => {
-                func.set_use(usage, only)
+
+    fn close(&mut self, func: &mut Function, value: Value) {
+        let mut outside = func.uses(value).to_vec();
+        outside.retain(|&usage| is_outside(func, self.loops, self.id, usage));
+        let mut phis = Phis::default();
+        for usage in outside {
+            let closed = self.value_in(func, value, func.block_of_use(usage), &mut phis);
+            func.set_use(usage, closed);
+        }
+        while let Some(phi) = phis.unfilled.pop() {
+            for from in func.predecessors(func.parent(phi)).to_vec() {
+                let input = self.value_in(func, value, from, &mut phis);
+                func.add_phi_input(phi, from, input);
             }
-            _ => updater.rewrite_use(func, usage),
         }
     }
-    for phi in phis {
-        if !func.is_used(phi) {
-            func.erase(phi);
+
+    /// What stands for `value` in `block`. That is poison only where nothing leads.
+    fn value_in(
+        &mut self,
+        func: &mut Function,
+        value: Value,
+        block: Block,
+        phis: &mut Phis,
+    ) -> Value {
+        if self.loops.contains(self.id, block) {
+            return value;
         }
+        let Some(site) = self.site(func, block) else {
+            return func.poison(func.ty(value));
+        };
+        *phis.in_block.entry(site).or_insert_with(|| {
+            let (location, ty) = (func.location(value), func.ty(value));
+            let phi = Builder {
+                location,
+                ..Builder::at_end(func, site)
+            }
+            .phi(site, ty, &[]);
+            func.inherit_name(phi, value);
+            phis.unfilled.push(phi);
+            if self.sites.get_index_of(&site) >= Some(self.exit_count) {
+                self.phis_at_joins.push(phi);
+            }
+            phi
+        })
     }
-    updater.phis().to_vec()
+
+    /// The block whose phis `block` sees. An exit that dominates it will do, whatever joins lie between.
+    fn site(&mut self, func: &Function, block: Block) -> Option<Block> {
+        if let Some(&known) = self.site_of.get(&block) {
+            return known;
+        }
+        let mut site = nearest_above(self.dominators, &self.sites, block);
+        if site.is_none() && !std::mem::replace(&mut self.has_joins, true) {
+            let joins = (self.joins_after)(func, self.loops.header(self.id), &self.sites);
+            self.sites.extend(joins);
+            site = nearest_above(self.dominators, &self.sites, block);
+        }
+        self.site_of.insert(block, site);
+        site
+    }
 }
