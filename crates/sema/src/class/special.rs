@@ -388,6 +388,7 @@ impl Sema<'_> {
         );
         self.program[function].instance = self.program[inherited].instance.clone();
         self.functions[function].declarations = self.functions[inherited].declarations.clone();
+        self.functions[function].is_constrained = self.is_constrained(inherited);
         self.inheriting_constructors
             .insert((class, inherited), function);
         function

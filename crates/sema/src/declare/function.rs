@@ -74,6 +74,7 @@ pub(crate) struct FunctionInfo {
     /// Declared `noexcept` with no condition.
     pub is_noexcept: bool,
     pub is_consteval: bool,
+    pub is_constrained: bool,
     /// Why the library refuses this function.
     pub unavailable: Option<Rc<str>>,
     /// The oldest `__CUDA_ARCH__` that has this function.
@@ -221,8 +222,7 @@ impl Sema<'_> {
 
     /// Whether `function` has a `requires` clause after its parameters.
     pub(crate) fn is_constrained(&self, function: FunctionId) -> bool {
-        let declarations = &self.functions[function].declarations;
-        (declarations.iter()).any(|it| it.syntax.init.constraint.is_some())
+        self.functions[function].is_constrained
     }
 
     fn require_same_result(
@@ -402,6 +402,7 @@ impl Sema<'_> {
         source: FunctionSource,
     ) -> Checked<()> {
         self.merge_attributes(id, &source.syntax);
+        self.functions[id].is_constrained |= source.syntax.init.constraint.is_some();
         self.functions[id].declarations.push(source.clone());
         match source.syntax.init.body {
             Some(ast::FunctionBody::Default) => self.define_as_default(id),

@@ -11,6 +11,8 @@ use super::mentions::outer_mentions;
 use crate::convert::Initializer;
 use crate::declare::Discriminated;
 use crate::prelude::*;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 /// What the class of a lambda knows of its surroundings.
 pub(crate) struct Closure {
@@ -18,12 +20,11 @@ pub(crate) struct Closure {
     /// The function in which the lambda is written, and the type of `*this` there.
     pub(super) enclosing: Option<FunctionId>,
     pub this_type: Option<Type>,
-    pub(super) captures: Vec<Capture>,
+    /// The key is `None` for `this`.
+    pub(super) captures: IndexMap<Option<VariableId>, Capture, FxBuildHasher>,
 }
 
 pub(super) struct Capture {
-    /// `None` for `this`.
-    pub(super) variable: Option<VariableId>,
     pub(super) field: FieldId,
     pub(super) initializer: CaptureSource,
 }
@@ -150,11 +151,7 @@ impl Sema<'_> {
     }
 
     fn captured_field(&self, class: ClassId, variable: Option<VariableId>) -> Option<FieldId> {
-        self.closures[&class]
-            .captures
-            .iter()
-            .find(|capture| capture.variable == variable)
-            .map(|capture| capture.field)
+        Some(self.closures[&class].captures.get(&variable)?.field)
     }
 
     /// The field of `class` that holds `variable`, or `*this`. It is added if it is new.
@@ -235,11 +232,7 @@ impl Sema<'_> {
             .get_mut(&class)
             .expect("only closures capture")
             .captures
-            .push(Capture {
-                variable,
-                field,
-                initializer,
-            });
+            .insert(variable, Capture { field, initializer });
         field
     }
 

@@ -16,7 +16,7 @@ impl Sema<'_> {
             default_capture: lambda.default_capture,
             enclosing: self.cx.function,
             this_type: self.cx.this_type,
-            captures: Vec::new(),
+            captures: Default::default(),
         };
         self.closures.insert(class, closure);
         for capture in &lambda.captures {
@@ -30,9 +30,7 @@ impl Sema<'_> {
         self.with(enter, |sema| sema.define_closure(class, lambda, span))?;
         let mut parts = Vec::new();
         for index in 0..self.closures[&class].captures.len() {
-            let Capture {
-                field, initializer, ..
-            } = &self.closures[&class].captures[index];
+            let Capture { field, initializer } = &self.closures[&class].captures[index];
             let (field, is_reference) =
                 (*field, self.types().is_reference(self.program[*field].ty));
             let value = match initializer.clone() {

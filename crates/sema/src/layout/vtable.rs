@@ -8,6 +8,8 @@
 use super::POINTER_SIZE;
 use crate::program::{ClassId, FunctionId, Parent, Program, Type};
 
+type Owners = indexmap::IndexSet<FunctionId, rustc_hash::FxBuildHasher>;
+
 /// Where an object lies in the complete object that it is a base of, or is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Placement {
@@ -117,33 +119,38 @@ impl Program {
         let Parent::Class(class) = self[function].parent else {
             return 0;
         };
-        self.slot_owners(class)
-            .iter()
-            .position(|&owner| self.can_share_slot(function, owner))
+        self.shared_slot(&self.slot_owners(class), function, function)
             .unwrap_or(0)
     }
 
     /// For each slot of a class's table, the function that introduced it.
-    fn slot_owners(&self, class: ClassId) -> Vec<FunctionId> {
+    fn slot_owners(&self, class: ClassId) -> Owners {
         let mut owners = self
             .class_layout(class)
             .primary_base
             .map(|base| self.slot_owners(base))
             .unwrap_or_default();
         for &function in &self[class].virtual_functions {
-            if self[function].overrides.is_empty()
-                || !owners
-                    .iter()
-                    .any(|&owner| self.can_share_slot(function, owner))
-            {
-                owners.push(function);
+            if self.shared_slot(&owners, function, function).is_none() {
+                owners.insert(function);
             }
         }
         owners
     }
 
-    fn can_share_slot(&self, function: FunctionId, owner: FunctionId) -> bool {
-        self.is_or_overrides(function, owner) && self.result_adjustment(function, owner) == 0
+    /// The first slot that `function` can share with `overridden`, or with what that overrides.
+    fn shared_slot(
+        &self,
+        owners: &Owners,
+        function: FunctionId,
+        overridden: FunctionId,
+    ) -> Option<usize> {
+        let own = owners.get_index_of(&overridden);
+        let further = self[overridden].overrides.iter();
+        further
+            .filter_map(|&further| self.shared_slot(owners, function, further))
+            .chain(own.filter(|_| self.result_adjustment(function, overridden) == 0))
+            .min()
     }
 
     fn is_or_overrides(&self, function: FunctionId, other: FunctionId) -> bool {

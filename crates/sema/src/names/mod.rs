@@ -178,7 +178,17 @@ impl Sema<'_> {
                 self.span_of(&old.entity),
             ));
         }
-        self.add_to_scope(scope, Name::Identifier(name.symbol), entity);
+        let latest = self
+            .declared_in(scope, Name::Identifier(name.symbol))
+            .last();
+        let is_repeat = !is_library
+            && self.cx.access.is_none()
+            && latest.is_some_and(|old| {
+                old.entity == entity && old.time != 0 && !old.is_hidden && !old.is_using
+            });
+        if !is_repeat {
+            self.add_to_scope(scope, Name::Identifier(name.symbol), entity);
+        }
         Ok(())
     }
 

@@ -15,6 +15,7 @@ mod instantiate;
 mod matching;
 mod ordering;
 mod packs;
+mod partials;
 mod specialize;
 mod symbolic;
 mod unknown;
@@ -38,7 +39,7 @@ pub(crate) struct TemplateInfo {
     pub tokens: Vec<TokenRange>,
     pub access: Option<Access>,
     instances: FxHashMap<Arguments, Entity>,
-    partials: Vec<Rc<Partial>>,
+    partials: partials::Partials,
     /// The arguments of each explicit specialisation of a class or a variable.
     specializations: Vec<Arguments>,
     outer_members: Vec<Rc<OuterMember>>,

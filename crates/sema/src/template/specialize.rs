@@ -1,7 +1,7 @@
 //! Partial and explicit specialisations, and explicit instantiation.
 
 use super::matching::Deduction;
-use super::{Origin, Partial, TemplateSource, TemplateSyntax};
+use super::{Origin, Partial, TemplateSource};
 use crate::class::ClassState;
 use crate::context::Instantiated;
 use crate::declare::{FunctionSource, FunctionSyntax, Progress, name_of};
@@ -19,19 +19,15 @@ impl Sema<'_> {
         let pattern = self.at(place, |sema| {
             sema.resolve_pattern(template, written, name.span)
         })?;
-        let is_placeholder = |old: &Rc<Partial>| {
-            old.pattern == pattern
-                && matches!(&old.source.syntax, TemplateSyntax::Class(class) if class.body.is_none())
-        };
-        self.templates[template]
-            .partials
-            .retain(|old| !is_placeholder(old));
-        self.templates[template].partials.push(Rc::new(Partial {
+        let partial = Partial {
             source,
             parameters,
             pattern,
             written: written.to_vec(),
-        }));
+        };
+        self.templates[template]
+            .partials
+            .add(&self.program.types, partial);
         Ok(template)
     }
 
@@ -72,7 +68,8 @@ impl Sema<'_> {
             return Err(self.undecided(template, span));
         }
         let mut matches = Vec::new();
-        for partial in self.templates[template].partials.clone() {
+        let partials = &self.templates[template].partials;
+        for partial in partials.candidates(self.types(), &arguments) {
             let doubts = self.uses.undecided;
             match self.match_partial(template, &partial, &arguments, span) {
                 Ok(Some(bound)) => matches.push((partial, bound)),
