@@ -24,6 +24,9 @@ const MAX_MARKED_LIFETIMES: usize = 32;
 /// Past this many pending actions, a jump does not get its own copy of them.
 const MAX_COPIED_ACTIONS: usize = MAX_MARKED_LIFETIMES + 8;
 
+/// Each target of a jump has a chain of its own, so labels times objects has to be bounded.
+const MAX_CHAINED_ACTIONS: usize = 1 << 16;
+
 #[derive(Default)]
 pub struct Cleanups {
     stack: Vec<Cleanup>,
@@ -188,6 +191,9 @@ impl Lowering<'_> {
         if !self.is_reachable() {
             return;
         }
+        if chains.len() > MAX_CHAINED_ACTIONS {
+            return self.jump(target);
+        }
         let block_of = |mark| chains.get(&(target, mark)).copied();
         let missing: Vec<_> = left().take_while(|it| block_of(it.0).is_none()).collect();
         let mut top = left().find_map(|it| block_of(it.0)).unwrap_or(target);
@@ -198,6 +204,9 @@ impl Lowering<'_> {
                 this.jump(next);
             });
             self.cleanups.chains.insert((target, mark), top);
+        }
+        if self.cleanups.chains.len() > MAX_CHAINED_ACTIONS {
+            self.error(format!("the jumps of this function need more copies of destructor calls than the limit of {MAX_CHAINED_ACTIONS}"));
         }
         self.jump(top);
     }
