@@ -12,6 +12,7 @@ mod divergence;
 mod examples;
 mod explain;
 mod failures;
+mod growth;
 mod images;
 mod instances;
 mod kernels;
@@ -36,6 +37,7 @@ fn main() {
         explain::trials,
         middle_end::trials,
         failures::trials,
+        growth::trials,
         images::trials,
         instances::trials,
         kernels::trials,

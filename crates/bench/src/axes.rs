@@ -26,9 +26,11 @@ pub const AXES: &[Axis] = &[
     axis("exits past destructors", 20, exits_past_destructors),
     axis("loops in a function", 10, loops),
     axis("live variables", 30, live_variables),
+    axis("values that leave a loop", 30, leaving_values),
     axis("phis in a block", 30, phis),
     axis("switch cases", 50, switch_cases),
     axis("switch cases that fall", 50, falling_cases),
+    axis("switch cases with locals", 50, cases_with_variables),
     axis("kernels in a file", 20, kernels),
     axis("template instances", 50, template_instances),
     axis("macro expansions", 200, macro_expansions),
@@ -120,6 +122,19 @@ fn live_variables(count: usize) -> String {
     kernel(&(choices + &each(count, |index| format!("x = x * 3 + v{index};"))))
 }
 
+/// Between the two exits and each use lie the branches of all the uses before it.
+fn leaving_values(count: usize) -> String {
+    let declarations = each(count, |index| format!("int v{index} = 0;"));
+    let updates = each(count, |index| format!("v{index} += in[i + {index}];"));
+    let exits = "if (in[i] == x) { out[0] = 1; break; }\nif (i == n) { out[i] = 2; break; }\n";
+    let uses = each(count, |index| {
+        format!("if (in[{index}] > x) out[{index}] = v{index};")
+    });
+    kernel(&format!(
+        "{declarations}for (int i = 0;; i++) {{\n{updates}{exits}}}\n{uses}"
+    ))
+}
+
 fn phis(count: usize) -> String {
     let declarations = each(count, |index| format!("int v{index} = in[{index}];"));
     let updates = each(count, |index| {
@@ -144,6 +159,13 @@ fn switch_cases(count: usize) -> String {
 fn falling_cases(count: usize) -> String {
     let cases = each(count, |index| {
         format!("case {index}: x = x * 3 + in[{index}];")
+    });
+    kernel(&format!("switch (x) {{\n{cases}}}\n"))
+}
+
+fn cases_with_variables(count: usize) -> String {
+    let cases = each(count, |index| {
+        format!("case {index}: {{ int v = in[{index}]; if (v > n) v = in[v]; x += v; break; }}")
     });
     kernel(&format!("switch (x) {{\n{cases}}}\n"))
 }

@@ -64,10 +64,16 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
 /// False if closing some loop could take a number of phis that is out of all proportion.
 pub fn is_affordable(func: &Function, loops: &Loops, dominators: &DominatorTree) -> bool {
     let is_costly = |id| {
-        let exits = Blocks::from_iter(loops.exit_blocks(func, id));
+        let exits = loops.exit_blocks(func, id);
+        let is_own = |&exit: &Block| {
+            func.predecessors(exit)
+                .iter()
+                .all(|&from| loops.contains(id, from))
+        };
+        let own_exits: Blocks = exits.iter().copied().filter(is_own).collect();
         let is_far = |&usage: &Use| {
             is_outside(func, loops, id, usage)
-                && just_above(dominators, &exits, func.block_of_use(usage)).is_none()
+                && just_above(dominators, &own_exits, func.block_of_use(usage)).is_none()
         };
         let far =
             leaving_values(func, loops, id).filter(|&value| func.uses(value).iter().any(is_far));

@@ -130,6 +130,7 @@ impl Program {
             .primary_base
             .map(|base| self.slot_owners(base))
             .unwrap_or_default();
+        owners.reserve(self[class].virtual_functions.len());
         for &function in &self[class].virtual_functions {
             if self.shared_slot(&owners, function, function).is_none() {
                 owners.insert(function);

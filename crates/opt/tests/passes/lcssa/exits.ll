@@ -32,3 +32,20 @@ done:
   %old = extractvalue { i32, i1 } %pair, 0 ; CHECK: phi i32 [ %old, %loop ]
   ret i32 %old
 }
+
+; The second exit is also reached from the first, so its phi takes that exit's.
+define i32 @one_exit_leads_to_another(i1 %c, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  br i1 %c, label %early, label %latch
+early: ; CHECK: early:
+  br label %done ; CHECK-NEXT: %i.1 = phi i32 [ %i, %loop ]
+latch:
+  %next = add nsw i32 %i, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %done
+done: ; CHECK: done:
+  ret i32 %i ; CHECK-NEXT: phi i32 [ %i.1, %early ], [ %i, %latch ]
+}
