@@ -28,6 +28,12 @@ impl Combiner<'_> {
         {
             return Some(result);
         }
+        // c ? unset : x  =>  freeze x
+        for (arm, other) in [(if_true, if_false), (if_false, if_true)] {
+            if is_free_choice(self.func, arm, self.inst) {
+                return self.turn_into(Op::Freeze, &[other], Flags::NONE);
+            }
+        }
         // !c ? x : y  =>  c ? y : x. An `&&` or an `||` keeps its shape.
         if let Some(opposite) =
             complemented(self.func, condition).filter(|_| logical(self.func, self.inst).is_none())

@@ -49,8 +49,8 @@ pub fn simplify(func: &mut Function, inst: Value) -> Option<Value> {
     let simpler = match func.view(inst) {
         (Op::Phi, _) => phi(func, inst),
         (Op::Load(_) | Op::Call(_) | Op::Asm(_), _) => None,
-        (Op::Select, &[_, one, other]) if is_free_choice(func, one, inst) => Some(other),
-        (Op::Select, &[_, one, other]) if is_free_choice(func, other, inst) => Some(one),
+        (Op::Select, &[_, one, other]) if may_stand_for(func, other, one, inst) => Some(other),
+        (Op::Select, &[_, one, other]) if may_stand_for(func, one, other, inst) => Some(one),
         _ if func.ty(inst) == Type::Void => None,
         (op @ Op::Intrinsic(_), []) => simplify_op(func, op, func.ty(inst), &[]),
         (op, &[x]) => simplify_op(func, op, func.ty(inst), &[x]),
@@ -94,18 +94,28 @@ pub fn sole_phi_input(func: &Function, phi: Value) -> Option<Value> {
     inputs.all(|input| input == first).then_some(first)
 }
 
+/// An unset value may be taken for any other, but not for poison.
+fn may_stand_for(func: &Function, value: Value, unset: Value, user: Value) -> bool {
+    is_free_choice(func, unset, user) && is_never_poison(func, value)
+}
+
 /// An input that may be anything is taken to be like the others, if they are available everywhere.
 fn phi(func: &Function, phi: Value) -> Option<Value> {
     sole_phi_input(func, phi).or_else(|| {
         let matters = |&input: &Value| {
             input != phi && !func.is_poison(input) && !is_free_choice(func, input, phi)
         };
-        let mut inputs = func.operands(phi).iter().copied().filter(matters);
-        let first = inputs.next()?;
+        let mut inputs = func.operands(phi).iter().copied();
+        let first = inputs.clone().find(matters)?;
         let is_available = func
             .block_of(first)
             .is_none_or(|block| block == func.entry());
-        (is_available && inputs.all(|input| input == first)).then_some(first)
+        let agrees = |input| {
+            [first, phi].contains(&input)
+                || func.is_poison(input)
+                || may_stand_for(func, first, input, phi)
+        };
+        (is_available && inputs.all(agrees)).then_some(first)
     })
 }
 

@@ -54,6 +54,14 @@ join:
   ret void
 }
 
+; Where the shift is too far, the select is still some fixed value.
+define i32 @unset_arm(i1 %c, i32 %n) {
+  %unset = freeze i32 poison
+  %bit = shl i32 1, %n
+  %chosen = select i1 %c, i32 %bit, i32 %unset ; CHECK: %chosen = freeze i32 %bit
+  ret i32 %chosen
+}
+
 define void @unset_value(i32 %x) {
   %computed_with = freeze i32 poison
   %sum = add i32 %x, %computed_with

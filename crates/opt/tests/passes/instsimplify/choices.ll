@@ -45,8 +45,12 @@ define void @equal_pointers(ptr %p, ptr %q) {
   ret void
 }
 
-; An unset value may be taken for anything, unless something else sees it too.
-define void @unset_arm(i1 %c, i32 %x) {
+; An unset value may be taken for anything but poison, unless something else sees it too.
+define void @unset_arm(i1 %c, i32 %doubtful) {
+  %x = freeze i32 %doubtful
+  %third = freeze i32 poison
+  %defined = select i1 %c, i32 %third, i32 %doubtful
+  call void @int(i32 %defined) ; CHECK: @int(i32 %defined)
   %one = freeze i32 poison
   %other = freeze i32 poison
   %seen = freeze i32 poison
@@ -61,6 +65,8 @@ define void @unset_arm(i1 %c, i32 %x) {
 define void @phis(i1 %c, i32 %x, i32 %y) {
 entry:
   %early = mul i32 %x, %y
+  %frozen = freeze i32 %y
+  %also_unset = freeze i32 poison
   %unset = freeze i32 poison
   br i1 %c, label %then, label %join
 then:
@@ -71,10 +77,11 @@ join:
   %unlike = phi i32 [ %x, %entry ], [ %y, %then ]
   %available = phi i32 [ poison, %entry ], [ %early, %then ]
   %unavailable = phi i32 [ poison, %entry ], [ %late, %then ]
-  %set_once = phi i32 [ %unset, %entry ], [ %y, %then ]
+  %set_once = phi i32 [ %unset, %entry ], [ %frozen, %then ]
+  %defined = phi i32 [ %also_unset, %entry ], [ %y, %then ]
   call void @ints(i32 %alike, i32 %unlike) ; CHECK: @ints(i32 %x, i32 %unlike)
   call void @ints(i32 %available, i32 %unavailable) ; CHECK: @ints(i32 %early, i32 %unavailable)
-  call void @int(i32 %set_once) ; CHECK: @int(i32 %y)
+  call void @ints(i32 %set_once, i32 %defined) ; CHECK: @ints(i32 %frozen, i32 %defined)
   ret void
 }
 
