@@ -3,6 +3,8 @@
 enum alignas(16) Wide { wide = 3 };
 enum class alignas(8) Early : char;
 enum class Early : char { early = 5 };
+// After the brace it is ignored.
+enum Late { late } __attribute__((aligned(16)));
 struct Holder { char before; Wide w; char between; Early e; };
 struct Bits { char before; Wide w : 3; char after; };
 
@@ -17,4 +19,5 @@ extern "C" __global__ void test(const unsigned* in, unsigned* out) {
     out[5] = sizeof(Holder);
     out[6] = sizeof(Bits);
     out[7] = sum(in[0] & 1, wide, {1, wide, 2, Early::early});
+    out[8] = alignof(Late);
 }

@@ -110,7 +110,11 @@ impl Parser<'_> {
             self.declare_tag(name.as_ref());
             let list = |parser: &mut Self| parser.list(TokenKind::RightBrace, Self::enumerator);
             enumerators = Some(self.in_braces(list)?);
-            self.trailing_type_attributes(&mut attributes)?;
+            let mut trailing = Vec::new();
+            self.trailing_type_attributes(&mut trailing)?;
+            // nvcc takes `packed` here, but no alignment.
+            trailing.retain(|it| !matches!(it.kind, AttributeKind::Aligned(_)));
+            attributes.extend(trailing);
         }
         let span = self.span_from(start);
         Ok(EnumSpecifier {
