@@ -159,25 +159,20 @@ impl Evolution {
     /// Runs the part of the loop that decides a branch, for counters such as `s >>= 1`.
     fn try_out(&self, func: &Function, exiting: Block) -> Option<u64> {
         let (condition, stays_when) = self.exit_condition(func, exiting)?;
-        let starts = func
-            .phis(self.header)
-            .filter_map(|phi| Some((phi, func.constant(self.initial(func, phi))?)));
         let mut trial = Trial {
             func,
             evolution: self,
-            known: starts.collect(),
+            known: None,
             budget: TRIAL_BUDGET,
         };
         let mut iterations = 1;
         while trial.evaluate(condition, 0)? == Constant::Int(stays_when.into()) {
             let phis: SmallVec<[Value; 8]> = func
                 .phis(self.header)
-                .filter(|phi| trial.known.contains_key(phi))
+                .filter(|&phi| trial.value_of_phi(phi).is_some())
                 .collect();
-            trial.known = phis
-                .into_iter()
-                .filter_map(|phi| Some((phi, trial.evaluate(self.next(func, phi), 0)?)))
-                .collect();
+            let next = |phi| Some((phi, trial.evaluate(self.next(func, phi), 0)?));
+            trial.known = Some(phis.into_iter().filter_map(next).collect());
             iterations += 1;
         }
         Some(iterations)
@@ -205,25 +200,36 @@ fn no_wrap_flag(signed: bool) -> warpcc_ir::Flags {
 struct Trial<'a> {
     func: &'a Function,
     evolution: &'a Evolution,
-    known: FxHashMap<Value, Constant>,
+    /// The header's phis that are constant. `None` in the first iteration, where most trials end.
+    known: Option<FxHashMap<Value, Constant>>,
     budget: u32,
 }
 
 impl Trial<'_> {
+    fn value_of_phi(&self, phi: Value) -> Option<Constant> {
+        let Trial {
+            func, evolution, ..
+        } = *self;
+        match &self.known {
+            Some(known) => known.get(&phi).copied(),
+            None if func.parent(phi) == evolution.header => {
+                func.constant(evolution.initial(func, phi))
+            }
+            None => None,
+        }
+    }
+
     fn evaluate(&mut self, value: Value, depth: u32) -> Option<Constant> {
         const MAX_DEPTH: u32 = 8;
         let func = self.func;
         self.budget = self.budget.checked_sub(1)?;
-        if let Some(constant) = func
-            .constant(value)
-            .or_else(|| self.known.get(&value).copied())
-        {
+        if func.op(value) == Op::Phi {
+            return self.value_of_phi(value);
+        }
+        if let Some(constant) = func.constant(value) {
             return Some(constant);
         }
-        if depth == MAX_DEPTH
-            || func.op(value) == Op::Phi
-            || self.evolution.is_invariant(func, value)
-        {
+        if depth == MAX_DEPTH || self.evolution.is_invariant(func, value) {
             return None;
         }
         let operands = func
