@@ -3,8 +3,10 @@
 enum alignas(16) Wide { wide = 3 };
 enum class alignas(8) Early : char;
 enum class Early : char { early = 5 };
-// After the brace it is ignored.
+// After the brace it belongs to what is declared there, if anything is.
 enum Late { late } __attribute__((aligned(16)));
+typedef enum { named } __attribute__((aligned(16))) Named;
+struct Pair { char before; enum Inner { inner } __align__(16) first, second; };
 struct Holder { char before; Wide w; char between; Early e; };
 struct Bits { char before; Wide w : 3; char after; };
 
@@ -20,4 +22,7 @@ extern "C" __global__ void test(const unsigned* in, unsigned* out) {
     out[6] = sizeof(Bits);
     out[7] = sum(in[0] & 1, wide, {1, wide, 2, Early::early});
     out[8] = alignof(Late);
+    out[9] = alignof(Named);
+    out[10] = sizeof(Pair);
+    out[11] = alignof(Pair::Inner);
 }

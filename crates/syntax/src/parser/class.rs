@@ -110,11 +110,7 @@ impl Parser<'_> {
             self.declare_tag(name.as_ref());
             let list = |parser: &mut Self| parser.list(TokenKind::RightBrace, Self::enumerator);
             enumerators = Some(self.in_braces(list)?);
-            let mut trailing = Vec::new();
-            self.trailing_type_attributes(&mut trailing)?;
-            // nvcc takes `packed` here, but no alignment.
-            trailing.retain(|it| !matches!(it.kind, AttributeKind::Aligned(_)));
-            attributes.extend(trailing);
+            self.trailing_enum_attributes(&mut attributes)?;
         }
         let span = self.span_from(start);
         Ok(EnumSpecifier {
@@ -125,6 +121,19 @@ impl Parser<'_> {
             enumerators,
             span,
         })
+    }
+
+    /// To nvcc, an alignment after the brace belongs to what is declared there, and not to the type.
+    fn trailing_enum_attributes(&mut self, attributes: &mut Vec<Attribute>) -> Parsed<()> {
+        let (start, mut found) = (self.position, Vec::new());
+        self.trailing_type_attributes(&mut found)?;
+        for attribute in found {
+            match attribute.kind {
+                AttributeKind::Aligned(_) => self.rewind(start),
+                _ => attributes.push(attribute),
+            }
+        }
+        Ok(())
     }
 
     fn enumerator(&mut self) -> Parsed<Enumerator> {
