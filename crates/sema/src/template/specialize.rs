@@ -27,7 +27,7 @@ impl Sema<'_> {
         };
         self.templates[template]
             .partials
-            .add(&self.program.types, partial);
+            .add(&self.program, partial);
         Ok(template)
     }
 
@@ -69,7 +69,7 @@ impl Sema<'_> {
         }
         let mut matches = Vec::new();
         let partials = &self.templates[template].partials;
-        for partial in partials.candidates(self.types(), &arguments) {
+        for partial in partials.candidates(&self.program, &arguments) {
             let doubts = self.uses.undecided;
             match self.match_partial(template, &partial, &arguments, span) {
                 Ok(Some(bound)) => matches.push((partial, bound)),
