@@ -94,9 +94,11 @@ pub fn sole_phi_input(func: &Function, phi: Value) -> Option<Value> {
     inputs.all(|input| input == first).then_some(first)
 }
 
-/// An unset value may be taken for any other, but not for poison.
+/// An unset value may be taken for any other, but not for poison: some of its bits may yet be set and
+/// read. That is not done to a pointer, where a `freeze` would hide what it points to.
 fn may_stand_for(func: &Function, value: Value, unset: Value, user: Value) -> bool {
-    is_free_choice(func, unset, user) && is_never_poison(func, value)
+    is_free_choice(func, unset, user)
+        && (func.ty(value).is_pointer() || is_never_poison(func, value))
 }
 
 /// An input that may be anything is taken to be like the others, if they are available everywhere.

@@ -62,6 +62,12 @@ define void @unset_arm(i1 %c, i32 %doubtful) {
   ret void
 }
 
+define ptr @unset_pointer(i1 %c, ptr %p) {
+  %unset = freeze ptr poison
+  %chosen = select i1 %c, ptr %p, ptr %unset
+  ret ptr %chosen ; CHECK: ret ptr %p
+}
+
 define void @phis(i1 %c, i32 %x, i32 %y) {
 entry:
   %early = mul i32 %x, %y
