@@ -67,6 +67,17 @@ fn many_variables_that_meet_after_many_cases_stay_in_memory() {
         let ptx = check(program("", &body(count)), &[(0..count).sum::<u32>() + 993]);
         assert_eq!(ptx.contains(".local"), is_in_memory);
     }
+    let options = Options {
+        pass_controls: vec!["-pass-remarks-missed=sroa".to_owned()],
+        ..Options::default()
+    };
+    let remarks = warpcc::compile(program("", &body(600)), &options)
+        .unwrap()
+        .diagnostics;
+    assert_holds(
+        &remarks[0].message,
+        "stays in local memory, because too many variables meet",
+    );
 }
 
 fn many_values_leave_a_loop_by_two_exits() {
@@ -91,8 +102,13 @@ fn many_returns_from_a_loop_destroy_what_was_made() {
             "Guard g{index}{{out + out[i + 9] + {index} % 2}}; if (i == 1 && zero + 100 == {index}) return;"
         )
     });
-    let body = format!("for (unsigned i = 0; i < zero + 3; i++) {{\n{steps}}}\n");
-    check(program(GUARD, &body), &[150 + 51, 150 + 50]);
+    let other_loop =
+        "unsigned own[8];\n#pragma unroll\nfor (int i = 0; i < 8; i++) own[i] = out[i + 20] + i;";
+    let body = format!(
+        "{other_loop}\nout[2] = own[5];\nfor (unsigned i = 0; i < zero + 3; i++) {{\n{steps}}}\n"
+    );
+    let ptx = check(program(GUARD, &body), &[150 + 51, 150 + 50, 5]);
+    assert!(!ptx.contains(".local"));
 }
 
 fn many_labels_past_many_destructors_meet_a_limit() {
@@ -125,11 +141,22 @@ fn each_of_many_partial_specialisations_is_found() {
         {numbered}
         template <long N> struct Pick<char, N> {{ enum {{ value = 2 }}; }};
         template <class T, long N> struct Pick<T*, N> {{ enum {{ value = 3 }}; }};
-        template <class T> struct Pick<T*, 7> {{ enum {{ value = 4 }}; }};"
+        template <class T> struct Pick<T*, 7> {{ enum {{ value = 4 }}; }};
+        template <class T> struct Box {{}};
+        template <class T, long N> struct Pick<Box<T>, N> {{ enum {{ value = 5 }}; }};
+        template <long N> struct Pick<Box<char>, N> {{ enum {{ value = 6 }}; }};"
     );
-    let uses = ["int, 500", "char, 500", "int*, 500", "int*, 7", "int, 150"];
-    let body = each(5, |index| {
+    let uses = [
+        "int, 500",
+        "char, 500",
+        "int*, 500",
+        "int*, 7",
+        "int, 150",
+        "Box<int>, 500",
+        "Box<char>, 500",
+    ];
+    let body = each(7, |index| {
         format!("out[{index}] = Pick<{}>::value;", uses[index as usize])
     });
-    check(program(&templates, &body), &[1, 2, 3, 4, 160]);
+    check(program(&templates, &body), &[1, 2, 3, 4, 160, 5, 6]);
 }

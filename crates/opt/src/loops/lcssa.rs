@@ -7,6 +7,8 @@
 //!
 //! Where the paths from two exits meet, their phis need a further one. Those places are the same for
 //! all of a loop's values, so they are found once, and no value costs a walk over the blocks after it.
+//! A loop that would need a phi for each of many values at each of many exits is left open, and the
+//! loop passes leave it alone.
 
 use crate::{Changed, Context};
 use indexmap::IndexSet;
@@ -17,10 +19,10 @@ use std::iter::successors;
 use warpcc_analysis::{DominatorTree, Loop, Loops};
 use warpcc_ir::{Block, Builder, Function, Type, Use, Value};
 
-/// How many dominators above a use its phi is looked for, before all candidates are tried.
+/// A use is far from an exit that is not among this many dominators above it.
 const NEAR: usize = 8;
-/// A loop with so few exits is always closed.
-const FEW_EXITS: usize = 64;
+/// A loop with so few blocks, or so few exits, is always closed.
+const FEW: usize = 64;
 /// The most that a loop's exits, times its values that are used far from them, may come to.
 const MOST_PHIS: usize = 1 << 16;
 
@@ -43,6 +45,9 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     };
     let mut changed = Changed::Nothing;
     for id in loops.innermost_first() {
+        if is_too_costly(func, &loops, &dominators, id) {
+            continue;
+        }
         let mut work = vec![(id, leaving_values(func, &loops, id).collect::<Vec<_>>())];
         while let Some((open, values)) = work.pop_if(|(_, values)| !values.is_empty()) {
             let mut closer = Closer::new(func, &loops, open, &dominators, &mut joins_after);
@@ -61,28 +66,29 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
     changed
 }
 
-/// False if closing some loop could take a number of phis that is out of all proportion.
-pub fn is_affordable(func: &Function, loops: &Loops, dominators: &DominatorTree) -> bool {
-    let is_costly = |id| {
-        let exits = loops.exit_blocks(func, id);
-        let is_own = |&exit: &Block| {
-            func.predecessors(exit)
-                .iter()
-                .all(|&from| loops.contains(id, from))
-        };
-        let own_exits: Blocks = exits.iter().copied().filter(is_own).collect();
-        let is_far = |&usage: &Use| {
-            is_outside(func, loops, id, usage)
-                && just_above(dominators, &own_exits, func.block_of_use(usage)).is_none()
-        };
-        let far =
-            leaving_values(func, loops, id).filter(|&value| func.uses(value).iter().any(is_far));
-        exits.len() > FEW_EXITS && exits.len() * far.count() > MOST_PHIS
+/// Whether this pass has left a loop open, or one inside it whose values also leave this one.
+pub fn is_left_open(func: &Function, loops: &Loops, id: Loop) -> bool {
+    let mut values = loops.blocks(id).iter().flat_map(|&block| func.insts(block));
+    loops.blocks(id).len() > FEW && values.any(|value| leaves(func, loops, id, value))
+}
+
+fn is_too_costly(func: &Function, loops: &Loops, dominators: &DominatorTree, id: Loop) -> bool {
+    if loops.blocks(id).len() <= FEW {
+        return false;
+    }
+    let exits = loops.exit_blocks(func, id);
+    let is_own = |&exit: &Block| {
+        func.predecessors(exit)
+            .iter()
+            .all(|&from| loops.contains(id, from))
     };
-    let mut large = loops
-        .innermost_first()
-        .filter(|&id| loops.blocks(id).len() > FEW_EXITS);
-    !large.any(is_costly)
+    let own_exits: Blocks = exits.iter().copied().filter(is_own).collect();
+    let is_far = |&usage: &Use| {
+        let mut near = upwards(dominators, func.block_of_use(usage)).take(NEAR);
+        is_outside(func, loops, id, usage) && !near.any(|block| own_exits.contains(&block))
+    };
+    let far = leaving_values(func, loops, id).filter(|&value| func.uses(value).iter().any(is_far));
+    exits.len() > FEW && exits.len() * far.count() > MOST_PHIS
 }
 
 /// The values of inner loops are closed already, by phis in this loop's own blocks or beyond it.
@@ -122,21 +128,9 @@ pub(super) fn scalar_parts(func: &mut Function, value: Value) -> SmallVec<[Value
     parts
 }
 
-fn just_above(dominators: &DominatorTree, sites: &Blocks, block: Block) -> Option<Block> {
+/// `block` and its dominators.
+fn upwards(dominators: &DominatorTree, block: Block) -> impl Iterator<Item = Block> + Clone {
     successors(Some(block), |&block| dominators.immediate_dominator(block))
-        .take(NEAR)
-        .find(|block| sites.contains(block))
-}
-
-/// The nearest of `sites` that dominates `block`.
-fn nearest_above(dominators: &DominatorTree, sites: &Blocks, block: Block) -> Option<Block> {
-    just_above(dominators, sites, block).or_else(|| {
-        let above = sites
-            .iter()
-            .copied()
-            .filter(|&site| dominators.dominates(site, block));
-        above.max_by_key(|&site| dominators.rank(site))
-    })
 }
 
 /// Finds where the paths from the exits of the loop with some header meet.
@@ -152,7 +146,7 @@ struct Closer<'pass, 'search> {
     sites: Blocks,
     exit_count: usize,
     has_joins: bool,
-    site_of: FxHashMap<Block, Option<Block>>,
+    site_of: FxHashMap<Block, Block>,
     phis_at_joins: Vec<Value>,
 }
 
@@ -236,16 +230,32 @@ impl<'pass, 'search> Closer<'pass, 'search> {
 
     /// The block whose phis `block` sees. An exit that dominates it will do, whatever joins lie between.
     fn site(&mut self, func: &Function, block: Block) -> Option<Block> {
-        if let Some(&known) = self.site_of.get(&block) {
-            return known;
+        let site = self.nearest_site(block);
+        if site.is_some() || std::mem::replace(&mut self.has_joins, true) {
+            return site;
         }
-        let mut site = nearest_above(self.dominators, &self.sites, block);
-        if site.is_none() && !std::mem::replace(&mut self.has_joins, true) {
-            let joins = (self.joins_after)(func, self.loops.header(self.id), &self.sites);
-            self.sites.extend(joins);
-            site = nearest_above(self.dominators, &self.sites, block);
+        let joins = (self.joins_after)(func, self.loops.header(self.id), &self.sites);
+        self.sites.extend(joins);
+        self.nearest_site(block)
+    }
+
+    /// Climbs the dominator tree until that has cost as much as trying every site will.
+    fn nearest_site(&mut self, block: Block) -> Option<Block> {
+        let (dominators, sites) = (self.dominators, &self.sites);
+        let path = upwards(dominators, block).take(sites.len());
+        let known = |above| sites.get(&above).or(self.site_of.get(&above)).copied();
+        let site = path.clone().find_map(known).or_else(|| {
+            let above = sites
+                .iter()
+                .copied()
+                .filter(|&site| dominators.dominates(site, block));
+            above.max_by_key(|&site| dominators.rank(site))
+        })?;
+        for passed in path.take_while(|&above| above != site) {
+            if self.site_of.insert(passed, site).is_some() {
+                break;
+            }
         }
-        self.site_of.insert(block, site);
-        site
+        Some(site)
     }
 }

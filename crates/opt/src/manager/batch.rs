@@ -107,9 +107,8 @@ impl Runner<'_, '_> {
     fn run_pass(&mut self, pass: &Pass, look: Option<QuickLook>) {
         let (symbols, options) = (self.batch.symbols, self.instruments.options);
         let is_loop_pass = matches!(pass.run, Run::Loop(_));
-        if self.job.history.idle.contains(&pass.name)
-            || (is_loop_pass && !has_loops_to_work_on(&self.job.func, &mut self.analyses))
-        {
+        let has_no_loop = is_loop_pass && self.analyses.loops(&self.job.func).is_empty();
+        if has_no_loop || self.job.history.idle.contains(&pass.name) {
             return self.skip(pass);
         }
         if is_loop_pass {
@@ -154,11 +153,6 @@ impl Runner<'_, '_> {
     }
 }
 
-fn has_loops_to_work_on(func: &Function, analyses: &mut Analyses) -> bool {
-    let loops = analyses.loops(func);
-    !loops.is_empty() && loops::lcssa::is_affordable(func, &loops, &analyses.dominators(func))
-}
-
 /// Visits the loops that were there at the start, innermost first, in rounds. The loops of a round
 /// lie apart, so what is known of one outlives a change to another, and a function with a thousand
 /// loops is not analysed a thousand times.
@@ -167,9 +161,6 @@ fn run_on_each_loop(run: LoopPass, func: &mut Function, context: &mut Context) -
     let mut last_round = Changed::Nothing;
     for headers in rounds(&context.analyses.loops(func)) {
         if last_round == Changed::ControlFlow {
-            if !has_loops_to_work_on(func, context.analyses) {
-                break;
-            }
             for restore in [loops::simplify::run, loops::lcssa::run] {
                 let step = restore(func, context);
                 context.analyses.invalidate(step);
@@ -177,7 +168,7 @@ fn run_on_each_loop(run: LoopPass, func: &mut Function, context: &mut Context) -
         }
         last_round = Changed::Nothing;
         for header in headers {
-            if func.has_block(header) && context.analyses.loops(func).headed_by(header).is_some() {
+            if func.has_block(header) && heads_closed_loop(func, header, context) {
                 let step = run(func, header, context);
                 context.analyses.invalidate_later(step);
                 last_round |= step;
@@ -187,6 +178,12 @@ fn run_on_each_loop(run: LoopPass, func: &mut Function, context: &mut Context) -
         changed |= last_round;
     }
     changed
+}
+
+fn heads_closed_loop(func: &Function, header: Block, context: &mut Context) -> bool {
+    let all = context.analyses.loops(func);
+    all.headed_by(header)
+        .is_some_and(|id| !loops::lcssa::is_left_open(func, &all, id))
 }
 
 /// Each level of a nest costs an analysis of all of it, so in a deeper one only innermost loops are visited.

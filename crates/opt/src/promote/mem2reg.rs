@@ -62,7 +62,7 @@ pub fn promote(func: &mut Function, context: &mut Context, allocas: &[Value]) ->
         changed = Changed::ControlFlow;
         context.analyses.invalidate(changed);
     }
-    let placements = place_phis(func, context.analyses, allocas);
+    let placements = place_phis(func, context, allocas);
     if placements.is_empty() {
         return changed;
     }

@@ -9,9 +9,10 @@
 //! - A thousand variables that do meet at a join of a thousand paths need a million inputs. Past a
 //!   budget, such variables stay in memory.
 
+use crate::{Context, Log};
 use smallvec::SmallVec;
 use std::cell::OnceCell;
-use warpcc_analysis::{Analyses, DominatorTree};
+use warpcc_analysis::DominatorTree;
 use warpcc_ir::{Block, Function, Intrinsic, Op, Value};
 
 /// Any variable may have this many phi inputs for each of its accesses.
@@ -28,10 +29,10 @@ pub(super) struct Placement {
 /// Leaves out the variables that are to stay in memory.
 pub(super) fn place_phis(
     func: &Function,
-    analyses: &mut Analyses,
+    context: &mut Context,
     allocas: &[Value],
 ) -> Vec<Placement> {
-    let dominators = analyses.dominators(func);
+    let dominators = context.analyses.dominators(func);
     let (frontiers, mut search) = (OnceCell::new(), None);
     let mut spare = SPARE_INPUTS;
     let mut place = |&alloca: &Value| {
@@ -39,7 +40,11 @@ pub(super) fn place_phis(
         let (own, mut inputs) = (INPUTS_FOR_AN_ACCESS * func.uses(alloca).len(), 0);
         let mut joins = Vec::new();
         if !defining.is_empty() {
-            let start = || frontiers.get_or_init(|| analyses.frontiers(func)).search();
+            let start = || {
+                frontiers
+                    .get_or_init(|| context.analyses.frontiers(func))
+                    .search()
+            };
             joins = search.get_or_insert_with(start).iterated(defining, |join| {
                 let is_below = join != top && dominators.dominates(top, join);
                 inputs += usize::from(is_below) * func.predecessors(join).len();
@@ -54,8 +59,20 @@ pub(super) fn place_phis(
         }
     };
     let mut placements: Vec<Placement> = allocas.iter().map(&mut place).collect();
-    placements.retain(|placement| spare > 0 || !placement.is_costly);
+    for kept in placements.extract_if(.., |placement| spare == 0 && placement.is_costly) {
+        explain_why_kept(func, kept.alloca, &mut context.log);
+    }
     placements
+}
+
+fn explain_why_kept(func: &Function, alloca: Value, log: &mut Log) {
+    let access = func.users(alloca).find(|&user| is_load(func, user));
+    log.missed(func, access.unwrap_or(alloca), |_| {
+        let name = func
+            .name(alloca)
+            .map_or("a temporary".to_owned(), |name| format!("`{name}`"));
+        format!("{name} stays in local memory, because too many variables meet from too many paths")
+    });
 }
 
 /// The block that all phis lie below, and the other blocks that set the variable, if anything reads it.
