@@ -14,10 +14,13 @@ enum Key {
     InstanceOf(usize, TemplateId),
 }
 
+/// With its place in the order of declaration.
+type Numbered = (usize, Rc<Partial>);
+
 #[derive(Default)]
 pub(super) struct Partials {
-    /// Each is filed, with its place in the order of declaration, under the rarest key of its pattern.
-    by_key: FxHashMap<Option<Key>, SmallVec<[(usize, Rc<Partial>); 1]>>,
+    /// Each is filed under the rarest key of its pattern.
+    by_key: FxHashMap<Option<Key>, SmallVec<[Numbered; 1]>>,
     count: usize,
 }
 
@@ -50,7 +53,7 @@ impl Partials {
         let is_open = flattened(arguments).any(
             |argument| matches!(*argument, TemplateArgument::Type(ty) if program.types.is_unknown(ty)),
         );
-        let mut found: Vec<&(usize, Rc<Partial>)> = if is_open {
+        let mut found: Vec<&Numbered> = if is_open {
             self.by_key.values().flatten().collect()
         } else {
             let keys = keys(program, arguments).map(Some).chain([None]);
