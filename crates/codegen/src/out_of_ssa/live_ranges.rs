@@ -54,6 +54,14 @@ impl LiveRange {
     }
 }
 
+/// A walk mostly goes from a block to its neighbour, so joining the latest runs leaves few to sort.
+fn add_run(runs: &mut Vec<(u32, u32)>, mut start: u32, mut end: u32) {
+    while let Some(last) = runs.pop_if(|last| last.0 <= end && start <= last.1) {
+        (start, end) = (start.min(last.0), end.max(last.1));
+    }
+    runs.push((start, end));
+}
+
 /// A point, and the block that it is in.
 #[derive(Clone, Copy, Default)]
 struct Point {
@@ -202,10 +210,10 @@ impl Liveness {
         while let Some(Point { block, number }) = pending.pop() {
             *budget = budget.checked_sub(1)?;
             if block == definition.block {
-                runs.push((definition.number, number + 1));
+                add_run(&mut runs, definition.number, number + 1);
                 continue;
             }
-            runs.push((self.block_starts[block as usize], number + 1));
+            add_run(&mut runs, self.block_starts[block as usize], number + 1);
             for &block in &self.predecessors[block as usize] {
                 if self.live_out[block as usize].replace(register) != Some(register) {
                     pending.push(Point {
