@@ -69,7 +69,14 @@ pub fn run(func: &mut Function, context: &mut Context) -> Changed {
 /// Whether this pass has left a loop open, or one inside it whose values also leave this one.
 pub fn is_left_open(func: &Function, loops: &Loops, id: Loop) -> bool {
     let mut values = loops.blocks(id).iter().flat_map(|&block| func.insts(block));
-    loops.blocks(id).len() > FEW && values.any(|value| leaves(func, loops, id, value))
+    holds_many_exits(func, loops, id) && values.any(|value| leaves(func, loops, id, value))
+}
+
+fn holds_many_exits(func: &Function, loops: &Loops, id: Loop) -> bool {
+    let mut inner = loops.children(id).iter();
+    loops.blocks(id).len() > FEW
+        && (loops.exit_edges(func, id).nth(FEW).is_some()
+            || inner.any(|&inner| holds_many_exits(func, loops, inner)))
 }
 
 fn is_too_costly(func: &Function, loops: &Loops, dominators: &DominatorTree, id: Loop) -> bool {
