@@ -1,13 +1,11 @@
 //! A file that is being read. It is lexed a few lines at a time, and never past a directive, so
 //! the text that a directive hides is hardly lexed at all.
 
-use std::ops::Range;
-
 use warpcc_source::{FileId, Session};
 
 use crate::lexer::Lines;
 use crate::token::flag;
-use crate::{Standard, Token, TokenKind};
+use crate::{Token, TokenKind};
 
 /// Few enough to stay in the processor's nearest cache.
 const TOKENS_AT_A_TIME: usize = 128;
@@ -28,12 +26,17 @@ pub(crate) struct OpenFile {
 }
 
 impl OpenFile {
-    pub fn new(session: &Session, id: FileId, bytes: Range<usize>, standard: Standard) -> Self {
+    pub fn new(
+        id: FileId,
+        lines: Lines,
+        outer_conditionals: usize,
+        next_include_dir: usize,
+    ) -> Self {
         OpenFile {
             id,
-            outer_conditionals: 0,
-            next_include_dir: 0,
-            lines: Lines::new(session.sources.file(id).span().start, bytes, standard),
+            outer_conditionals,
+            next_include_dir,
+            lines,
             tokens: Vec::with_capacity(TOKENS_AT_A_TIME + TOKENS_AT_A_TIME / 2),
             position: 0,
             earlier_tokens: 0,

@@ -7,7 +7,7 @@ use warpcc_source::{Diagnostic, FileId, Session, Span, Symbol};
 
 use crate::directives::Conditional;
 use crate::include::IncludedFiles;
-use crate::lexer::{UNCLOSED_COMMENT, operator_named};
+use crate::lexer::{Lines, UNCLOSED_COMMENT, operator_named};
 use crate::macros::{Macro, MacroTable};
 use crate::open_file::{OpenFile, starts_directive};
 use crate::token::flag;
@@ -125,9 +125,9 @@ impl<'a> Preprocessor<'a> {
     }
 
     pub fn open(&mut self, id: FileId, bytes: Range<usize>, next_include_dir: usize) {
-        let mut file = OpenFile::new(self.session, id, bytes, self.options.standard);
-        file.outer_conditionals = self.conditionals.len();
-        file.next_include_dir = next_include_dir;
+        let start = self.session.sources.file(id).span().start;
+        let lines = Lines::new(start, bytes, self.options.standard);
+        let file = OpenFile::new(id, lines, self.conditionals.len(), next_include_dir);
         self.open_files.push(file);
     }
 
