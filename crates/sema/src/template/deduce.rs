@@ -237,7 +237,8 @@ impl Sema<'_> {
         deduction: &mut Deduction,
     ) -> bool {
         deduction.met_unknown |= self.types().is_unknown(parameter);
-        if !self.types().is_dependent(parameter) {
+        // Such a parameter takes whatever converts to it, once its type is known.
+        if !self.can_teach(parameter) {
             return true;
         }
         let pattern = self.types().without_reference(parameter);

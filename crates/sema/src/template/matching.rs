@@ -153,6 +153,61 @@ impl Sema<'_> {
         }
     }
 
+    /// Whether a template parameter stands in `pattern` where matching can learn it.
+    pub(super) fn can_teach(&self, pattern: Type) -> bool {
+        use DependentType as Dependent;
+        if !self.types().is_dependent(pattern) {
+            return false;
+        }
+        if let Some((element, length)) = self.array_parts(pattern) {
+            return self.can_teach(element)
+                || length.is_some_and(|it| self.argument_can_teach(&it));
+        }
+        match self.types().kind(pattern) {
+            TypeKind::Pointer(inner)
+            | TypeKind::LvalueReference(inner)
+            | TypeKind::RvalueReference(inner)
+            | TypeKind::Dependent(Dependent::Expansion(inner)) => self.can_teach(*inner),
+            TypeKind::MemberPointer { class, member } => {
+                self.can_teach(*class) || self.can_teach(*member)
+            }
+            TypeKind::Function(signature) => {
+                let mut parts = signature.parameters.iter().chain([&signature.result]);
+                parts.any(|&part| self.can_teach(part))
+            }
+            TypeKind::Dependent(Dependent::Specialization {
+                template,
+                arguments,
+            }) => {
+                !self.hides_arguments(*template)
+                    && (matches!(template, TemplateName::Parameter(_))
+                        || arguments.iter().any(|it| self.argument_can_teach(it)))
+            }
+            TypeKind::Dependent(Dependent::Member { .. } | Dependent::Decltype(_)) => false,
+            _ => true,
+        }
+    }
+
+    fn argument_can_teach(&self, pattern: &TemplateArgument) -> bool {
+        match pattern {
+            TemplateArgument::Type(ty) => self.can_teach(*ty),
+            TemplateArgument::Pack(elements) => {
+                elements.iter().any(|it| self.argument_can_teach(it))
+            }
+            TemplateArgument::Expansion(repeated) => self.argument_can_teach(repeated),
+            _ => self.as_parameter(pattern).is_some(),
+        }
+    }
+
+    /// Whether the type that a template yields says nothing of the arguments that it was given.
+    fn hides_arguments(&self, template: TemplateName) -> bool {
+        match template {
+            TemplateName::Member { .. } => true,
+            TemplateName::Known(id) => self.program[id].kind == TemplateKind::Alias,
+            TemplateName::Parameter(_) => false,
+        }
+    }
+
     /// The element type and the length of an array, dependent or not.
     pub(super) fn array_parts(&self, ty: Type) -> Option<(Type, Option<TemplateArgument>)> {
         let (element, length) = match self.types().kind(ty) {
@@ -179,10 +234,8 @@ impl Sema<'_> {
         fit: Fit,
         deduction: &mut Deduction,
     ) -> bool {
-        match template {
-            TemplateName::Member { .. } => return true,
-            TemplateName::Known(id) if self.program[id].kind == TemplateKind::Alias => return true,
-            _ => {}
+        if self.hides_arguments(template) {
+            return true;
         }
         let own = match self.types().kind(actual) {
             TypeKind::Dependent(DependentType::Specialization {
