@@ -114,6 +114,8 @@ pub struct Sema<'a> {
     field_initializers: FxHashMap<FieldId, (Rc<ast::Initializer>, Place)>,
     inheriting_constructors: FxHashMap<(ClassId, FunctionId), FunctionId>,
     static_copies: FxHashMap<VariableId, VariableId>,
+    /// For the variable of a structured binding, the part of another that it stands for.
+    bound_parts: FxHashMap<VariableId, (VariableId, names::Part)>,
     discriminators: FxHashMap<(Parent, declare::Discriminated), u32>,
     /// The typedefs that ask for more alignment than their types have.
     typedef_alignments: FxHashMap<(Symbol, Type), u64>,
@@ -202,6 +204,7 @@ impl<'a> Sema<'a> {
             field_initializers: Default::default(),
             inheriting_constructors: Default::default(),
             static_copies: Default::default(),
+            bound_parts: Default::default(),
             discriminators: Default::default(),
             typedef_alignments: Default::default(),
             opaque_expressions: Default::default(),

@@ -65,9 +65,31 @@ impl Sema<'_> {
             );
         }
         for (&name, (variable, part)) in names.iter().zip(parts) {
-            self.declare_unique(name, Entity::Part(variable, part))?;
+            let binding = self.new_binding(name, variable, part)?;
+            self.declare_unique(name, binding)?;
         }
         Ok(locals)
+    }
+
+    /// Each name gets a variable, which has no storage, so that a lambda can capture it alone.
+    fn new_binding(
+        &mut self,
+        name: ast::Identifier,
+        whole: VariableId,
+        part: Part,
+    ) -> Checked<Entity> {
+        let object = self.variable_expr(whole, name.span)?;
+        let ty = self.part_of(object, part, name.span)?.ty;
+        let declared = match part {
+            Part::Whole(_) => return Ok(Entity::Part(whole, part)),
+            Part::Field(field) if self.types().is_reference(self.program[field].ty) => {
+                self.program[field].ty
+            }
+            Part::Field(_) | Part::Element(_) => ty,
+        };
+        let binding = self.new_local(Some(name.symbol), ty, name.span);
+        self.bound_parts.insert(binding, (whole, part));
+        Ok(Entity::Part(binding, Part::Whole(declared)))
     }
 
     /// The fields of the one class in the hierarchy that has any.

@@ -91,11 +91,6 @@ impl Sema<'_> {
                 Ok(Entity::Variable(variable)) => return Ok(self.program[variable].ty),
                 Ok(Entity::Field(field)) => return Ok(self.program[field].ty),
                 Ok(Entity::Part(_, Part::Whole(ty))) => return Ok(ty),
-                Ok(Entity::Part(_, Part::Field(field)))
-                    if self.types().is_reference(self.program[field].ty) =>
-                {
-                    return Ok(self.program[field].ty);
-                }
                 _ => {
                     return Ok(if let ExprKind::Variable(id) = *expr.kind {
                         self.program[id].ty

@@ -19,7 +19,7 @@ pub(crate) struct Closure {
     pub(super) default_capture: Option<CaptureMode>,
     /// The function in which the lambda is written, and the type of `*this` there.
     pub(super) enclosing: Option<FunctionId>,
-    pub this_type: Option<Type>,
+    pub(super) this_type: Option<Type>,
     /// The key is `None` for `this`.
     pub(super) captures: IndexMap<Option<VariableId>, Capture, FxBuildHasher>,
 }
@@ -197,6 +197,9 @@ impl Sema<'_> {
             (None, None) => fail!(span, "there is no `this` to capture here"),
         };
         let is_reference = mode == CaptureMode::Reference || self.types().is_function(object.ty);
+        if is_reference && self.bit_field_width(&object).is_some() {
+            fail!(span, "a bit-field cannot be captured by reference");
+        }
         let ty = if is_reference {
             self.types_mut().lvalue_reference_to(object.ty)
         } else {
@@ -246,6 +249,18 @@ impl Sema<'_> {
             } if self.closures.contains_key(&class) => Some(class),
             _ => None,
         }
+    }
+
+    /// The type of `*this` inside `operator`, a lambda's `operator()`. A copy is as constant as the lambda.
+    pub(crate) fn this_type_in_lambda(&self, class: ClassId, operator: FunctionId) -> Option<Type> {
+        let ty = self.closures[&class].this_type?;
+        let is_copy = |field: FieldId| !self.types().is_reference(self.program[field].ty);
+        Some(match self.captured_field(class, None) {
+            Some(field) if is_copy(field) => {
+                ty.with(self.program.signature(operator).this_qualifiers)
+            }
+            _ => ty,
+        })
     }
 
     /// `this->field` inside `operator`, a lambda's `operator()`.

@@ -185,13 +185,7 @@ impl Sema<'_> {
             Entity::Special(register) => self.special_variable(register, span),
             Entity::Part(variable, part) => {
                 let whole = self.variable_expr(variable, span)?;
-                match part {
-                    Part::Whole(_) => Ok(whole),
-                    Part::Field(field) => self.field_of(whole, field, span),
-                    Part::Element(index) => {
-                        self.subscript(whole, self.size_constant(index, span).into(), span)
-                    }
-                }
+                self.part_of(whole, part, span)
             }
             Entity::Template(template) if let Some(arguments) = &written.arguments => {
                 let arguments = self.arguments_for(template, arguments)?;
@@ -218,6 +212,16 @@ impl Sema<'_> {
                 fail!(span, "`{}` is a namespace, not a value", self.show(name))
             }
             _ => fail!(span, "`{}` is a type, not a value", self.show(name)),
+        }
+    }
+
+    pub(crate) fn part_of(&mut self, whole: Expr, part: Part, span: Span) -> Checked<Expr> {
+        match part {
+            Part::Whole(_) => Ok(whole),
+            Part::Field(field) => self.field_of(whole, field, span),
+            Part::Element(index) => {
+                self.subscript(whole, self.size_constant(index, span).into(), span)
+            }
         }
     }
 
@@ -289,6 +293,12 @@ impl Sema<'_> {
             && matches!(parent, Parent::Function(owner) if Some(owner) != function);
         if is_foreign && let Some(captured) = self.foreign_variable(function, variable, span)? {
             return Ok(captured);
+        }
+        if let Some(&(whole, part)) = self.bound_parts.get(&variable)
+            && let Parent::Function(owner) = parent
+        {
+            let whole = self.variable_seen_from(Some(owner), whole, span)?;
+            return self.part_of(whole, part, span);
         }
         let ty = self.types().without_reference(declared);
         Ok(if ty.unqualified() == Type::UNKNOWN {

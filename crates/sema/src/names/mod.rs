@@ -94,7 +94,7 @@ pub(crate) enum Entity {
 pub(crate) enum Part {
     Field(FieldId),
     Element(u64),
-    /// The variable itself: a hidden reference to one element of a tuple, which has this type.
+    /// The variable itself, which stands for one structured binding. `decltype` gives this type.
     Whole(Type),
 }
 

@@ -127,7 +127,7 @@ impl Sema<'_> {
     /// Makes the current context that of the body of `function`.
     fn enter_function(&mut self, function: FunctionId) {
         let this_type = match (self.closure_of(Some(function)), &self.program[function]) {
-            (Some(closure), _) => self.closures[&closure].this_type,
+            (Some(closure), _) => self.this_type_in_lambda(closure, function),
             (
                 None,
                 &Function {
