@@ -4,7 +4,7 @@ use warpcc_ir::{
     self as ir, Access, Builder, Declaration, Flags, FuncId, IntPredicate, Intrinsic, Op,
     Signature, Value,
 };
-use warpcc_sema::layout::{POINTER_SIZE, VtableSlot};
+use warpcc_sema::layout::{POINTER_SIZE, ResultAdjustment, VtableSlot};
 use warpcc_sema::program::{ClassId, ExecutionSpace, FunctionId};
 
 use super::{DeclaredFunction, Input, ModuleBuilder};
@@ -24,7 +24,7 @@ impl ModuleBuilder {
     /// What a slot of a virtual table points to.
     pub(super) fn slot_target(&mut self, input: Input, slot: VtableSlot) -> FuncId {
         let callee = self.function(input, slot.function.into()).id;
-        if slot.this_adjustment == 0 && slot.result_adjustment == 0 {
+        if slot.this_adjustment == 0 && !slot.result_adjustment.is_needed() {
             return callee;
         }
         let signature = self.module.symbols[callee].signature.clone();
@@ -34,16 +34,8 @@ impl ModuleBuilder {
             |builder, signature, mut arguments| {
                 arguments[0] = builder.field(arguments[0], slot.this_adjustment);
                 let mut results = call(builder, Op::Call(callee), signature, &arguments);
-                if slot.result_adjustment != 0 {
-                    let (null, distance) = (
-                        builder.func.zero(ir::Type::PTR),
-                        builder
-                            .func
-                            .int(ir::Type::I64, slot.result_adjustment.into()),
-                    );
-                    let is_null = builder.icmp(IntPredicate::Eq, results[0], null);
-                    let adjusted = builder.ptr_add(results[0], distance, Flags::NONE);
-                    results[0] = builder.select(is_null, null, adjusted);
+                if slot.result_adjustment.is_needed() {
+                    results[0] = adjust_result(builder, results[0], slot.result_adjustment);
                 }
                 results
             },
@@ -139,6 +131,21 @@ fn call(builder: &mut Builder, op: Op, signature: &Signature, operands: &[Value]
         Flags::NONE,
     );
     unpack_results(builder, result, &signature.results)
+}
+
+/// Returns a null pointer as it is, and goes on with any other.
+fn adjust_result(builder: &mut Builder, mut object: Value, adjustment: ResultAdjustment) -> Value {
+    let [if_null, otherwise] = ["null", "adjust"].map(|name| builder.func.append_block(name));
+    let null = builder.func.zero(ir::Type::PTR);
+    let is_null = builder.icmp(IntPredicate::Eq, object, null);
+    builder.branch(is_null, if_null, otherwise);
+    Builder::at_end(builder.func, if_null).ret(&[null]);
+    builder.position = ir::Position::End(otherwise);
+    if let Some(entry) = adjustment.virtual_base_entry {
+        let distance = load_vtable_entry(builder, object, entry, ir::Type::I64);
+        object = builder.ptr_add(object, distance, Flags::INBOUNDS);
+    }
+    builder.field(object, adjustment.offset)
 }
 
 /// That of the function in a virtual table that frees the object.

@@ -144,7 +144,7 @@ impl Evaluator<'_, '_> {
                 .vtables(class, Placement::whole(class))
                 .get(index)
             && let Some(slot) = table.slots.get(self.program().vtable_slot_index(function))
-            && slot.result_adjustment == 0
+            && !slot.result_adjustment.is_needed()
         {
             *this = Some(object.plus(slot.this_adjustment));
             return Ok(slot.function);

@@ -13,7 +13,7 @@ use cranelift_entity::SecondaryMap;
 
 use crate::program::{ClassId, FieldId, FloatKind, Program, Subobject, Type, TypeKind};
 
-pub use vtable::{Placement, Vtable, VtableSlot};
+pub use vtable::{Placement, ResultAdjustment, Vtable, VtableSlot};
 
 pub const POINTER_SIZE: u64 = 8;
 

@@ -47,8 +47,22 @@ pub struct VtableSlot {
     pub function: FunctionId,
     /// Added to `this` before the call.
     pub this_adjustment: i64,
-    /// Added to the pointer that a covariant overrider returns.
-    pub result_adjustment: i64,
+    pub result_adjustment: ResultAdjustment,
+}
+
+/// The way from the object that a covariant overrider returns to the base that the caller expects.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ResultAdjustment {
+    /// If it leads through a virtual base: where the object's table keeps the distance to that.
+    pub virtual_base_entry: Option<i64>,
+    /// Added after that distance.
+    pub offset: i64,
+}
+
+impl ResultAdjustment {
+    pub fn is_needed(self) -> bool {
+        self != ResultAdjustment::default()
+    }
 }
 
 /// A base class within an object, or the object itself.
@@ -150,7 +164,7 @@ impl Program {
         let further = self[overridden].overrides.iter();
         further
             .filter_map(|&further| self.shared_slot(owners, function, further))
-            .chain(own.filter(|_| self.result_adjustment(function, overridden) == 0))
+            .chain(own.filter(|_| !self.result_adjustment(function, overridden).is_needed()))
             .min()
     }
 
@@ -162,7 +176,7 @@ impl Program {
                 .any(|&nearest| self.is_or_overrides(nearest, other))
     }
 
-    fn result_adjustment(&self, overrider: FunctionId, owner: FunctionId) -> i64 {
+    fn result_adjustment(&self, overrider: FunctionId, owner: FunctionId) -> ResultAdjustment {
         let class_in = |ty: Type| {
             self.types
                 .class(self.types.pointee(ty).or(self.types.referent(ty))?)
@@ -171,18 +185,35 @@ impl Program {
             class_in(self.signature(overrider).result),
             class_in(self.signature(owner).result),
         ) else {
-            return 0;
+            return ResultAdjustment::default();
         };
-        self.nested_base_offset(derived, base).unwrap_or(0) as i64
+        let starting_at = |start: ClassId| {
+            Some(ResultAdjustment {
+                offset: self.fixed_base_offset(start, base)? as i64,
+                virtual_base_entry: (start != derived)
+                    .then(|| self.virtual_base_entry(derived, start)),
+            })
+        };
+        let through_virtual_base = || {
+            let layout = self.class_layout(derived);
+            layout
+                .virtual_bases
+                .iter()
+                .find_map(|&(start, _)| starting_at(start))
+        };
+        starting_at(derived)
+            .or_else(through_virtual_base)
+            .unwrap_or_default()
     }
 
-    fn nested_base_offset(&self, derived: ClassId, base: ClassId) -> Option<u64> {
+    /// The offset of a base, direct or not, to which no virtual base leads.
+    fn fixed_base_offset(&self, derived: ClassId, base: ClassId) -> Option<u64> {
         if derived == base {
             return Some(0);
         }
         let layout = self.class_layout(derived);
-        let mut bases = layout.bases.iter().chain(&layout.virtual_bases);
-        bases.find_map(|&(direct, offset)| Some(offset + self.nested_base_offset(direct, base)?))
+        let mut bases = layout.bases.iter();
+        bases.find_map(|&(direct, offset)| Some(offset + self.fixed_base_offset(direct, base)?))
     }
 
     /// The object and each of its bases that has a table pointer.
