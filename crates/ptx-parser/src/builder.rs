@@ -114,8 +114,9 @@ impl<'a> Builder<'a> {
     }
 
     pub fn file(&mut self, index: u32, path: &str) {
-        let path = path.replace("\\\"", "\"").replace("\\\\", "\\");
-        self.module.files.push(SourceFile { index, path });
+        self.module
+            .files
+            .push(SourceFile::from_escaped(index, path));
     }
 
     pub fn globals(

@@ -22,6 +22,7 @@ mod function;
 mod instruction;
 mod module;
 mod print;
+mod source_file;
 mod words;
 
 pub use function::{
@@ -29,5 +30,6 @@ pub use function::{
     RegisterBank, Statement,
 };
 pub use instruction::{Base, Guard, Instruction, Operand};
-pub use module::{Initializer, Item, Module, PointerAttribute, SourceFile, Variable, Version};
+pub use module::{Initializer, Item, Module, PointerAttribute, Variable, Version};
+pub use source_file::SourceFile;
 pub use words::{Comparison, Linkage, Modifier, Opcode, Space, SpecialRegister, Type};

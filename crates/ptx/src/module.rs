@@ -1,6 +1,6 @@
 //! A whole PTX file, and its variables.
 
-use crate::{Function, Linkage, Space, Type};
+use crate::{Function, Linkage, SourceFile, Space, Type};
 
 /// A PTX file.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,13 +36,6 @@ pub enum Item {
     },
     /// Text that we keep but do not look into, such as a `.section` of debug information.
     Verbatim(String),
-}
-
-/// `.file index "path"`
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SourceFile {
-    pub index: u32,
-    pub path: String,
 }
 
 /// A variable or a parameter.

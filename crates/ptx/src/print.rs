@@ -99,8 +99,7 @@ impl Printer<'_> {
         }
         for file in &module.files {
             self.text("\t.file\t").number(file.index).text(" \"");
-            self.text(&file.path.replace('\\', "\\\\").replace('"', "\\\""))
-                .text("\"\n");
+            self.text(&file.escaped_path()).text("\"\n");
         }
     }
 
