@@ -40,6 +40,7 @@ fn a_full_disk_is_an_error() {
         .fails_with("No space left");
     let trace = "warpcc run k.cu --launch 'scale<<<1, 1>>>(i32[1])' --quiet --trace warp=0";
     in_shell(&folder, &format!("{trace} > /dev/full")).fails_with("No space left");
+    in_shell(&folder, "warpcc --help > /dev/full").fails_with("No space left");
     in_shell(&folder, "ulimit -f 0; exec warpcc k.cu").fails_with("cannot write k.ptx");
     assert_eq!(folder.read("k.ptx"), "old");
     assert_eq!(folder.list("."), ["k.cu", "k.ptx"]);

@@ -49,14 +49,17 @@ impl Console {
     /// Shows why a command failed, and gives its exit status.
     pub fn fail(&self, error: &anyhow::Error) -> i32 {
         if let Some(usage) = error.downcast_ref::<clap::Error>() {
-            if usage.use_stderr() && self.format == DiagnosticFormat::Json {
+            if !usage.use_stderr() {
+                return check_printed(usage.print())
+                    .map_or_else(|error| self.fail(&error), |()| SUCCESS);
+            }
+            if self.format == DiagnosticFormat::Json {
                 let text = usage.to_string();
                 let message = text.split("\n\n").next().unwrap_or_default();
                 self.show(&[Diagnostic::error(message.trim_start_matches("error: "))]);
             } else {
                 _ = usage.print();
             }
-            return if usage.use_stderr() { FAILURE } else { SUCCESS };
         } else if let Some(failure) = error.downcast_ref::<CompileError>() {
             self.show(&failure.diagnostics);
         } else if !error.is::<Reported>() {
