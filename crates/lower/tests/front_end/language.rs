@@ -330,6 +330,19 @@ fn declarations_that_differ_in_their_constraints_are_of_different_templates() {
 }
 
 #[test]
+fn a_partial_specialisation_defines_only_the_one_with_its_constraints() {
+    check_in(
+        Standard::Cpp20,
+        "template <class T> struct Box { static constexpr int size = 0; };
+         template <class T> requires(sizeof(T) == 4) struct Box<T>;
+         template <class T> requires(sizeof(T) == 8) struct Box<T>;
+         template <class U> requires(sizeof(U) == 4) struct Box<U> { static constexpr int size = 4; };
+         template <class T> concept Complete = requires { sizeof(T); };",
+        &["Box<int>::size == 4", "Box<char>::size == 0", "!Complete<Box<double>>"],
+    );
+}
+
+#[test]
 fn an_immediate_union_keeps_the_bytes_in_the_padding_of_another_member() {
     check_in(
         Standard::Cpp20,

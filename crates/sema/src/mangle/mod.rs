@@ -19,7 +19,7 @@ use warpcc_source::{Interner, Symbol};
 
 use crate::program::{
     ClassId, FunctionId, Linkage, Name, NamespaceId, Parent, Program, TemplateId, TemplateKind,
-    Type, VariableId,
+    TemplateParameter, Type, VariableId,
 };
 use names::Entity;
 
@@ -74,6 +74,8 @@ struct Mangler<'a> {
     seen: FxHashMap<(Component, u32), usize>,
     /// How many templates surround the one whose signature is being written.
     template_depth: u32,
+    /// The parameters of that template.
+    template_parameters: &'a [TemplateParameter],
     component_count: usize,
     /// The name about to be written lies within `_INTERNAL_1`.
     next_is_internal: bool,
@@ -90,6 +92,7 @@ impl<'a> Mangler<'a> {
             text,
             seen,
             template_depth: 0,
+            template_parameters: &[],
             component_count: 0,
             next_is_internal: false,
             is_in_parameters: false,
@@ -153,12 +156,21 @@ impl<'a> Mangler<'a> {
             function.name,
             Name::Constructor | Name::Destructor | Name::Conversion
         );
+        let parameters = function
+            .instance
+            .as_ref()
+            .map(|it| &*self.program[it.template].parameters);
+        let outer = std::mem::replace(
+            &mut self.template_parameters,
+            parameters.unwrap_or_default(),
+        );
         self.inside(function.parent, |this| {
             if pattern.is_some() && !is_typeless {
                 this.ty(signature.result);
             }
             this.parameters(signature);
         });
+        self.template_parameters = outer;
     }
 
     /// Writes a back reference to `component`, or else calls `spell` and remembers the component.

@@ -3,8 +3,8 @@
 use super::names::Entity;
 use super::{Component, Mangler};
 use crate::program::{
-    AddressTarget, DependentExpr, DependentType, FloatKind, IntKind, Qualifiers, Signature,
-    TemplateArgument, TemplateName, Type, TypeKind,
+    AddressTarget, DependentExpr, DependentType, FloatKind, IntKind, ParameterKind, Qualifiers,
+    Signature, TemplateArgument, TemplateName, Type, TypeKind,
 };
 
 impl Mangler<'_> {
@@ -85,7 +85,7 @@ impl Mangler<'_> {
                 ref arguments,
             } => {
                 self.template_prefix(template);
-                self.template_arguments(arguments);
+                self.arguments_of(template, arguments);
             }
             DependentType::Member { qualifier, name } => {
                 self.qualifier_prefix(qualifier);
@@ -176,6 +176,21 @@ impl Mangler<'_> {
 
     pub(super) fn template_arguments(&mut self, arguments: &[TemplateArgument]) {
         self.argument_list("I", arguments);
+    }
+
+    /// Those of a template template parameter are kept as they were written, so its pack is formed here.
+    fn arguments_of(&mut self, template: TemplateName, arguments: &[TemplateArgument]) {
+        if let TemplateName::Parameter(index) = template
+            && let Some(parameter) = self.template_parameters.get(index as usize)
+            && let ParameterKind::Template {
+                pack_position: Some(position),
+            } = parameter.kind
+            && let Some((single, packed)) = arguments.split_at_checked(position)
+        {
+            let pack = TemplateArgument::Pack(packed.into());
+            return self.template_arguments(&[single, &[pack]].concat());
+        }
+        self.template_arguments(arguments);
     }
 
     fn argument_list(&mut self, opening: &str, arguments: &[TemplateArgument]) {

@@ -59,7 +59,7 @@ impl Sema<'_> {
             },
             Entity::Argument(argument) => kind_of_argument(argument),
             Entity::EmptyPack(ParameterKind::Type) => NameKind::Type,
-            Entity::EmptyPack(ParameterKind::Template) => NameKind::TypeTemplate,
+            Entity::EmptyPack(ParameterKind::Template { .. }) => NameKind::TypeTemplate,
             Entity::Failed(_) => NameKind::Unknown,
             _ => NameKind::Value,
         }

@@ -46,7 +46,10 @@ pub enum ParameterKind {
     Type,
     /// A value of this type, which may depend on earlier parameters.
     Value(Type),
-    Template,
+    /// A template, whose own parameters may have a pack at this position.
+    Template {
+        pack_position: Option<usize>,
+    },
 }
 
 /// Says which instance of which template an entity is.

@@ -256,13 +256,13 @@ impl Sema<'_> {
             (ParameterKind::Type, WrittenType(ty) | Ready(Argument::Type(ty))) => {
                 Ok(Argument::Type(ty))
             }
-            (ParameterKind::Template, WrittenType(ty))
+            (ParameterKind::Template { .. }, WrittenType(ty))
                 if let Some(instance) = self.instance_of(ty) =>
             {
                 Ok(Argument::Template(TemplateName::Known(instance.template)))
             }
             (
-                ParameterKind::Template,
+                ParameterKind::Template { .. },
                 Ready(argument @ (Argument::Template(_) | Argument::Dependent(_))),
             )
             | (
@@ -290,7 +290,7 @@ impl Sema<'_> {
                 let wanted = match kind {
                     ParameterKind::Type => "a type",
                     ParameterKind::Value(_) => "a value",
-                    ParameterKind::Template => "a template",
+                    ParameterKind::Template { .. } => "a template",
                 };
                 fail!(
                     span,

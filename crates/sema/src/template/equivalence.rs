@@ -1,4 +1,4 @@
-//! Telling whether two declarations of a function have the same constraints.
+//! Telling whether two declarations of a template have the same constraints.
 //!
 //! Each constraint is recorded with every parameter as its position, so that names do not count.
 
@@ -10,23 +10,21 @@ use crate::declare::{FunctionSyntax, identifier_of, symbolic_parameter};
 use crate::prelude::*;
 
 impl Sema<'_> {
-    /// What two declarations of one function template agree on: the concept of each parameter, and
+    /// What two declarations of one template agree on: the concept of each parameter, and
     /// the leading and trailing `requires`. It is empty if there are none.
     pub(super) fn recorded_constraints(
         &mut self,
         source: &TemplateSource,
     ) -> Vec<Option<DependentExpr>> {
-        let TemplateSource {
-            header,
-            syntax: TemplateSyntax::Function(syntax),
-        } = source
-        else {
-            return Vec::new();
+        let header = &source.header;
+        let function = match &source.syntax {
+            TemplateSyntax::Function(syntax) => Some(syntax),
+            _ => None,
         };
         let concepts = header.parameters.iter().map(concept_of);
         if concepts.clone().all(|it| it.is_none())
             && header.constraint.is_none()
-            && syntax.init.constraint.is_none()
+            && function.is_none_or(|syntax| syntax.init.constraint.is_none())
         {
             return Vec::new();
         }
@@ -41,7 +39,7 @@ impl Sema<'_> {
                     .as_ref()
                     .map(|it| sema.record_constraint(it)),
             );
-            recorded.push(sema.record_trailing_constraint(syntax));
+            recorded.push(function.and_then(|syntax| sema.record_trailing_constraint(syntax)));
             recorded
         })
     }

@@ -95,6 +95,7 @@ struct Partial {
     parameters: Rc<[TemplateParameter]>,
     pattern: Arguments,
     written: Vec<ast::TemplateArgument>,
+    constraints: Vec<Option<DependentExpr>>,
 }
 
 /// A member of a class template that is defined outside it, waiting for instances.
@@ -153,7 +154,9 @@ impl Sema<'_> {
                 Entity::EmptyPack(match kind {
                     ast::TemplateParameterKind::Type { .. } => ParameterKind::Type,
                     ast::TemplateParameterKind::Value(_) => ParameterKind::Value(Type::AUTO),
-                    ast::TemplateParameterKind::Template { .. } => ParameterKind::Template,
+                    ast::TemplateParameterKind::Template { parameters, .. } => {
+                        template_kind(parameters)
+                    }
                 })
             }
             _ => Entity::Argument(argument),
@@ -172,7 +175,9 @@ impl Sema<'_> {
         for (index, written) in header.parameters.iter().enumerate() {
             let kind = match &written.kind {
                 ast::TemplateParameterKind::Type { .. } => ParameterKind::Type,
-                ast::TemplateParameterKind::Template { .. } => ParameterKind::Template,
+                ast::TemplateParameterKind::Template { parameters, .. } => {
+                    template_kind(parameters)
+                }
                 ast::TemplateParameterKind::Value(value) => {
                     ParameterKind::Value(self.at(place, |sema| {
                         // A host template may take a value of a type that we have never seen.
@@ -223,7 +228,9 @@ impl Sema<'_> {
             ParameterKind::Value(_) => {
                 TemplateArgument::Dependent(Rc::new(DependentExpr::Parameter(index)))
             }
-            ParameterKind::Template => TemplateArgument::Template(TemplateName::Parameter(index)),
+            ParameterKind::Template { .. } => {
+                TemplateArgument::Template(TemplateName::Parameter(index))
+            }
         };
         if parameter.is_pack {
             TemplateArgument::Pack(Rc::new([TemplateArgument::Expansion(Rc::new(argument))]))
@@ -303,5 +310,12 @@ impl Sema<'_> {
             .signature(pattern)
             .expect("a function template has a function type")
             .clone()
+    }
+}
+
+/// The kind of a template template parameter that has these `parameters`.
+fn template_kind(parameters: &[ast::TemplateParameter]) -> ParameterKind {
+    ParameterKind::Template {
+        pack_position: parameters.iter().position(|it| it.is_pack),
     }
 }

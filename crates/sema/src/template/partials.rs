@@ -25,10 +25,11 @@ pub(super) struct Partials {
 }
 
 impl Partials {
-    /// It replaces an earlier declaration of the same pattern that has no body.
+    /// It replaces an earlier declaration of the same pattern and constraints that has no body.
     pub fn add(&mut self, program: &Program, partial: Partial) {
         let is_placeholder = |old: &Partial| {
             old.pattern == partial.pattern
+                && old.constraints == partial.constraints
                 && matches!(&old.source.syntax, TemplateSyntax::Class(class) if class.body.is_none())
         };
         let keys: SmallVec<[Key; 4]> = keys(program, &partial.pattern).collect();

@@ -20,6 +20,7 @@ impl Sema<'_> {
             sema.resolve_pattern(template, written, name.span)
         })?;
         let partial = Partial {
+            constraints: self.recorded_constraints(&source),
             source,
             parameters,
             pattern,
