@@ -1,7 +1,7 @@
 //! Initialisation: of variables, and equally of parameters, results, members and temporaries.
 
 use super::Request;
-use super::sequence::Reference;
+use super::sequence::{Form, Reference};
 use super::user::Goal;
 use crate::class::SpecialMember;
 use crate::expr::List;
@@ -318,6 +318,11 @@ impl Sema<'_> {
             self.choose_constructor(class, arguments, is_direct, span),
             arguments,
         ) {
+            (Ok(constructor), [Operand::Value(value)])
+                if let Some(function) = self.conversion_in_place_of(constructor, value, ty) =>
+            {
+                self.call_function(function, Some(value.clone()), &[], true, span)
+            }
             (Ok(constructor), _) => self.construct_with(class, constructor, arguments, false, span),
             (Err(_), _)
                 if is_direct && self.is_cpp20() && self.program[class].properties.is_aggregate =>
@@ -341,6 +346,28 @@ impl Sema<'_> {
                 self.initialize_base(class, Initializer::Direct(vec![converted.into()]), span)
             }
             (Err(error), _) => Err(error),
+        }
+    }
+
+    /// The conversion function whose prvalue `constructor` would only copy or move into a `ty`.
+    fn conversion_in_place_of(
+        &mut self,
+        constructor: FunctionId,
+        value: &Expr,
+        ty: Type,
+    ) -> Option<FunctionId> {
+        if self.special_member(constructor).is_none() || self.is_reference_related(value.ty, ty) {
+            return None;
+        }
+        let parameter = *self.program.signature(constructor).parameters.first()?;
+        match self
+            .implicit_conversion(&value.clone().into(), parameter, true)?
+            .form
+        {
+            Form::User(Some(function)) if self.program.signature(function).result == ty => {
+                Some(function)
+            }
+            _ => None,
         }
     }
 

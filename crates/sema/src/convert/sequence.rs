@@ -120,6 +120,11 @@ impl Sema<'_> {
             }
             (Operand::List(list), None) => self.list_conversion(list, target, allows_user),
             (Operand::List(list), Some(reference)) => {
+                if let [Operand::Value(only)] = &list.elements[..]
+                    && self.is_reference_related(only.ty, reference.referent)
+                {
+                    return self.reference_conversion(only, reference, allows_user);
+                }
                 let sequence = self
                     .list_conversion(list, reference.referent, allows_user)
                     .filter(|_| reference.accepts_temporaries());
@@ -191,12 +196,27 @@ impl Sema<'_> {
             None
         };
         let sequence = match to_lvalue {
-            None if reference.accepts_temporaries() => {
-                self.value_conversion(value, referent, allows_user)
-            }
+            None if reference.accepts_temporaries() => self
+                .value_conversion(value, referent, allows_user)
+                .filter(|sequence| self.can_bind_result(sequence, reference, value.span)),
             _ => to_lvalue,
         };
         sequence.map(|sequence| reference.bound(sequence))
+    }
+
+    /// What a conversion function yields is not copied to suit a reference to its own type. As with
+    /// nvcc and clang, an lvalue of another type does not suit an rvalue reference either.
+    fn can_bind_result(&mut self, sequence: &Sequence, reference: Reference, span: Span) -> bool {
+        let Form::User(Some(function)) = sequence.form else {
+            return true;
+        };
+        let result = self.imaginary(self.program.signature(function).result, span);
+        if self.is_reference_related(result.ty, reference.referent) {
+            self.reference_conversion(&result, reference, false)
+                .is_some()
+        } else {
+            reference.is_lvalue || !result.is_lvalue()
+        }
     }
 
     /// How `object` becomes the `*this` of `function`.
@@ -305,6 +325,20 @@ impl Sema<'_> {
 
     /// A nearer base beats a farther one, which beats `void`; then fewer qualifiers win.
     fn compare_destinations(&mut self, first: &Sequence, second: &Sequence) -> Ordering {
+        if let (
+            &TypeKind::MemberPointer { class: left, .. },
+            &TypeKind::MemberPointer { class: right, .. },
+            TypeKind::MemberPointer { .. },
+        ) = (
+            self.types().kind(first.to),
+            self.types().kind(second.to),
+            self.types().kind(first.from),
+        ) {
+            // A pointer to a member converts the other way, from a base to a derived class.
+            return self
+                .is_derived_from(right, left)
+                .cmp(&self.is_derived_from(left, right));
+        }
         let pointees = self
             .types()
             .pointee(first.to)
@@ -324,19 +358,16 @@ impl Sema<'_> {
         is_nearer(left, right).cmp(&is_nearer(right, left))
     }
 
-    /// An rvalue reference beats an lvalue one; then the less qualified referent wins.
+    /// An rvalue reference beats an lvalue one, unless it is to a function; then the less qualified referent wins.
     fn compare_bindings(&self, first: &Sequence, second: &Sequence) -> Ordering {
+        let rvalue_to_lvalue = if self.types().is_function(first.to) {
+            Ordering::Less
+        } else {
+            Ordering::Greater
+        };
         match first.binding.zip(second.binding) {
-            Some((RefQualifier::Rvalue, RefQualifier::Lvalue))
-                if !self.types().is_function(first.to) =>
-            {
-                Ordering::Greater
-            }
-            Some((RefQualifier::Lvalue, RefQualifier::Rvalue))
-                if !self.types().is_function(first.to) =>
-            {
-                Ordering::Less
-            }
+            Some((RefQualifier::Rvalue, RefQualifier::Lvalue)) => rvalue_to_lvalue,
+            Some((RefQualifier::Lvalue, RefQualifier::Rvalue)) => rvalue_to_lvalue.reverse(),
             Some(_) if first.to.unqualified() == second.to.unqualified() => {
                 let (left, right) = (first.to.qualifiers().cv(), second.to.qualifiers().cv());
                 right.contains(left).cmp(&left.contains(right))

@@ -357,10 +357,11 @@ impl Sema<'_> {
             combinations = vec![obvious.clone()];
         }
         for operand_types in combinations {
-            // A function with the same parameters replaces the built-in operator.
+            // A function with the same parameters replaces the built-in operator. A template loses to it.
             let is_replaced = candidates
                 .iter()
                 .filter_map(|it| it.function)
+                .filter(|&it| self.program[it].instance.is_none())
                 .any(|it| self.program.signature(it).parameters[..] == operand_types[..]);
             let conversions = operands
                 .iter()
