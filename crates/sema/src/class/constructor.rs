@@ -93,9 +93,10 @@ impl Sema<'_> {
                     || self.virtual_bases(class).contains(&target)
                     || bases().any(|base| base == ty.unqualified()) =>
             {
+                let value = self.initialize_base(target, initializer, span)?;
                 Ok((
                     Subobject::Base(target),
-                    self.initialize_base(target, initializer, span)?,
+                    self.sparing_virtual_bases(target, value)?,
                 ))
             }
             _ => fail!(
@@ -105,6 +106,18 @@ impl Sema<'_> {
                 self.show(class)
             ),
         }
+    }
+
+    /// Only a constructor can be told to leave the virtual bases of `class` alone. Any other
+    /// prvalue, such as a call's, makes a whole object, which is then moved from.
+    fn sparing_virtual_bases(&mut self, class: ClassId, value: Expr) -> Checked<Expr> {
+        let is_constructed = matches!(*value.kind, ExprKind::Construct { .. });
+        if is_constructed || self.cx.is_host || self.virtual_bases(class).is_empty() {
+            return Ok(value);
+        }
+        let span = value.span;
+        let whole = self.materialize(value)?;
+        self.initialize_base(class, Initializer::Direct(vec![whole.into()]), span)
     }
 
     /// Initialisers for all the parts of `class` in order, given those for some.

@@ -63,15 +63,8 @@ impl Sema<'_> {
                 body.statements = returning(self.memberwise_equality(class, &left, &right)?);
             }
             Synthesized::Inherited(target) => {
-                let Parent::Class(base) = self.program[target].parent else {
-                    return Ok(body);
-                };
-                let value = self.construct_with(base, target, &forwarded, false, span)?;
-                body.initializers = self.constructor_initializers(
-                    class,
-                    vec![(Subobject::Base(base), value)],
-                    span,
-                )?;
+                let given = self.inherited_initializers(class, target, &forwarded, span)?;
+                body.initializers = self.constructor_initializers(class, given, span)?;
             }
             Synthesized::ClosureConversion(invoker) => {
                 let invoker = self.function_expr(invoker, span);
@@ -93,6 +86,31 @@ impl Sema<'_> {
             }
         }
         Ok(body)
+    }
+
+    /// The arguments go to `target`, in a direct base. That leaves virtual bases to `class`, so they
+    /// also go to each virtual base that the constructor is inherited through.
+    fn inherited_initializers(
+        &mut self,
+        class: ClassId,
+        target: FunctionId,
+        arguments: &[Operand],
+        span: Span,
+    ) -> Checked<Vec<(Subobject, Expr)>> {
+        let (mut given, mut next) = (Vec::new(), Some(target));
+        while let Some(constructor) = next
+            && let Parent::Class(base) = self.program[constructor].parent
+        {
+            if constructor == target || self.virtual_bases(class).contains(&base) {
+                let value = self.construct_with(base, constructor, arguments, false, span)?;
+                given.push((Subobject::Base(base), value));
+            }
+            next = match self.functions[constructor].synthesized {
+                Some(Synthesized::Inherited(further)) => Some(further),
+                _ => None,
+            };
+        }
+        Ok(given)
     }
 
     /// The parts that a constructor of `class` makes, in order: virtual bases come first.
