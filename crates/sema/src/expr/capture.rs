@@ -203,12 +203,21 @@ impl Sema<'_> {
         let ty = if is_reference {
             self.types_mut().lvalue_reference_to(object.ty)
         } else {
-            object.ty
+            self.type_of_copy(variable, object.ty)
         };
         if !is_reference {
             self.require_complete(ty, span)?;
         }
         Ok(self.add_capture(class, variable, ty, CaptureSource::Object(object), span))
+    }
+
+    /// A copy is `const` if the variable is, and not because a lambda around this one sees it so.
+    fn type_of_copy(&self, variable: Option<VariableId>, seen: Type) -> Type {
+        let declared = variable.map(|it| self.types().without_reference(self.program[it].ty));
+        match declared {
+            Some(declared) if !declared.is_const() => seen.without(Qualifiers::CONST),
+            _ => seen,
+        }
     }
 
     fn add_capture(
