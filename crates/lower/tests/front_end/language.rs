@@ -423,6 +423,21 @@ fn members_that_differ_in_their_constraints_are_different_functions() {
 }
 
 #[test]
+fn noexcept_counts_the_destructor_of_the_result() {
+    check(
+        "struct Loud { Loud() noexcept; ~Loud() noexcept(false); };
+         struct Quiet { Quiet() noexcept; ~Quiet(); };
+         Loud make() noexcept; Loud& find() noexcept;",
+        &[
+            "!noexcept(Loud())",
+            "!noexcept(make())",
+            "noexcept(find())",
+            "noexcept(Quiet())",
+        ],
+    );
+}
+
+#[test]
 fn a_requirement_can_demand_noexcept() {
     check_in(
         Standard::Cpp20,

@@ -6,7 +6,11 @@ use crate::prelude::*;
 
 impl Sema<'_> {
     pub(super) fn check_noexcept(&mut self, operand: &ast::Expr, span: Span) -> Checked<Expr> {
-        let value = self.unevaluated(|sema| sema.check_expr(operand))?;
+        // The destructor of the result counts too.
+        let value = self.unevaluated(|sema| {
+            let value = sema.check_expr(operand)?;
+            sema.discard(value)
+        })?;
         Ok(Expr::integer(
             self.is_noexcept(&value)?.into(),
             Type::BOOL,
