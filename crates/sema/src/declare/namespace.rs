@@ -167,10 +167,19 @@ impl Sema<'_> {
             .take_while(|&scope| self.scopes[scope].kind == ScopeKind::Template)
             .collect();
         Ok(templates.iter().rev().fold(target, |parent, &template| {
-            let copy = crate::names::Scope {
+            let mut copy = crate::names::Scope {
                 parent: Some(parent),
                 ..self.scopes[template].clone()
             };
+            // The class's members hide its parameters here, as they do inside it.
+            if copy.binds_class_parameters
+                && let ScopeKind::Class(class) = self.scopes[target].kind
+            {
+                copy.names.retain(|&name, _| {
+                    self.lookup_in_hierarchy(class, name, Want::Anything, false)
+                        .is_empty()
+                });
+            }
             self.scopes.push(copy)
         }))
     }

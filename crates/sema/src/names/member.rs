@@ -22,7 +22,7 @@ impl Sema<'_> {
         Ok(self.lookup_in_hierarchy(class, name, want, true))
     }
 
-    pub(super) fn lookup_in_hierarchy(
+    pub(crate) fn lookup_in_hierarchy(
         &self,
         class: ClassId,
         name: Name,

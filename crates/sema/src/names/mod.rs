@@ -33,6 +33,8 @@ pub(crate) struct Scope {
     pub parent: Option<ScopeId>,
     pub names: FxHashMap<Name, SmallVec<[Declared; 1]>>,
     pub nominated: Vec<Nomination>,
+    /// Whether it binds a class template's parameters, for a member that is defined outside the class.
+    pub binds_class_parameters: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,6 +115,7 @@ impl Scope {
             parent,
             names: FxHashMap::default(),
             nominated: Vec::new(),
+            binds_class_parameters: false,
         }
     }
 

@@ -163,6 +163,7 @@ impl Sema<'_> {
             if member.pattern == *pattern {
                 let arguments = arguments.clone();
                 let place = self.bind(&member.header, &arguments);
+                self.scopes[place.scope].binds_class_parameters = true;
                 self.at(place, |sema| sema.declare_all(member.tokens.clone()));
             }
         }
