@@ -323,6 +323,30 @@ impl Sema<'_> {
         is_trivial.then_some(member)
     }
 
+    /// Whether `function` is a move that the compiler would write, had a part not deleted its own.
+    /// Overload resolution passes over it, so the object is copied.
+    pub(crate) fn is_ignored_move(&self, function: FunctionId) -> bool {
+        let (
+            Some(Synthesized::Special(member @ (MoveConstructor | MoveAssignment))),
+            Parent::Class(class),
+        ) = (
+            self.functions[function].synthesized,
+            self.program[function].parent,
+        )
+        else {
+            return false;
+        };
+        self.part_classes(class).any(|part| {
+            let Provisions {
+                members,
+                constraints,
+                ..
+            } = &self.classes[part].provisions;
+            members[member as usize] == Provision::Deleted
+                && constraints[member as usize] != Constraint::Unmet
+        })
+    }
+
     /// Whether only an attempt to write `function` can tell if it is deleted.
     pub(crate) fn may_be_deleted(&self, function: FunctionId) -> bool {
         let has_move = matches!(self.program[function].parent, Parent::Class(class) if self.classes[class].provisions.has_move);

@@ -137,7 +137,7 @@ impl Sema<'_> {
         for (&parameter, element) in signature.parameters.iter().zip(&list.elements) {
             self.refuse_narrowing(parameter, element)?;
         }
-        self.construct_with(class, constructor, &list.elements, false, span)
+        self.construct_or_convert(class, constructor, &list.elements, span)
     }
 
     pub(crate) fn takes_initializer_list(&self, constructor: &Entity) -> bool {

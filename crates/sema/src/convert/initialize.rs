@@ -318,12 +318,7 @@ impl Sema<'_> {
             self.choose_constructor(class, arguments, is_direct, span),
             arguments,
         ) {
-            (Ok(constructor), [Operand::Value(value)])
-                if let Some(function) = self.conversion_in_place_of(constructor, value, ty) =>
-            {
-                self.call_function(function, Some(value.clone()), &[], true, span)
-            }
-            (Ok(constructor), _) => self.construct_with(class, constructor, arguments, false, span),
+            (Ok(constructor), _) => self.construct_or_convert(class, constructor, arguments, span),
             (Err(_), _)
                 if is_direct && self.is_cpp20() && self.program[class].properties.is_aggregate =>
             {
@@ -347,6 +342,23 @@ impl Sema<'_> {
             }
             (Err(error), _) => Err(error),
         }
+    }
+
+    /// Calls `constructor`, unless it would only copy or move what a conversion function has just made.
+    pub(super) fn construct_or_convert(
+        &mut self,
+        class: ClassId,
+        constructor: FunctionId,
+        arguments: &[Operand],
+        span: Span,
+    ) -> Checked<Expr> {
+        if let [Operand::Value(value)] = arguments
+            && let Some(function) =
+                self.conversion_in_place_of(constructor, value, self.program[class].ty)
+        {
+            return self.call_function(function, Some(value.clone()), &[], true, span);
+        }
+        self.construct_with(class, constructor, arguments, false, span)
     }
 
     /// The conversion function whose prvalue `constructor` would only copy or move into a `ty`.

@@ -80,6 +80,7 @@ pub(crate) enum Rejection {
     Argument { index: usize, parameter: Type },
     Object,
     Explicit,
+    IgnoredMove,
     NotTemplate,
     Constraint,
     Deduction(Box<Diagnostic>),
@@ -190,6 +191,9 @@ impl Sema<'_> {
         }
         if self.program[function].is_explicit && !request.allows_explicit {
             return Err(Rejection::Explicit);
+        }
+        if self.is_ignored_move(function) {
+            return Err(Rejection::IgnoredMove);
         }
         if matches!(entity, Entity::Function(_)) && !self.meets_own_constraint(function) {
             return Err(Rejection::Constraint);
@@ -445,6 +449,7 @@ impl Sema<'_> {
             }
             Rejection::Object => "its qualifiers do not suit the object".to_owned(),
             Rejection::Explicit => "it is `explicit`".to_owned(),
+            Rejection::IgnoredMove => "a member or a base cannot be moved".to_owned(),
             Rejection::NotTemplate => "it is not a template".to_owned(),
             Rejection::Constraint => "its constraint is not met".to_owned(),
             Rejection::Deduction(error) => error.message,

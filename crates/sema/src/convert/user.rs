@@ -63,6 +63,12 @@ impl Sema<'_> {
         Some(sequence)
     }
 
+    /// Whether a conversion function of `value` yields an lvalue that a `referent&` can refer to.
+    pub(crate) fn converts_to_lvalue(&mut self, value: &Expr, referent: Type) -> bool {
+        self.find_user_conversion(value, referent, Goal::Lvalue)
+            .is_some()
+    }
+
     fn consider_conversion(
         &mut self,
         entity: &Entity,

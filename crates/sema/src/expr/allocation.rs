@@ -4,7 +4,7 @@ use ast::BinaryOp::{Add, Multiply, Subtract};
 use smallvec::SmallVec;
 
 use super::Overloads;
-use crate::convert::Request;
+use crate::convert::{Initializer, Request};
 use crate::prelude::*;
 
 impl Sema<'_> {
@@ -19,6 +19,9 @@ impl Sema<'_> {
             _ = new.count.as_ref().map(|count| self.check_expr(count));
             _ = self.initialize(ty, initializer, span);
             return Ok(Expr::prvalue(ExprKind::Unknown, pointer, span));
+        }
+        if matches!(initializer, Initializer::Default) && self.needs_initializer(ty) {
+            fail!(span, "a new `{}` must be initialised", self.show(ty));
         }
         let size = self.checked_size_of(ty, span)?;
         let size = self.size_constant(size, span);

@@ -41,6 +41,9 @@ impl Sema<'_> {
         let condition = self.convert_to_condition(condition)?;
         let (then, otherwise) = self.reconcile_classes(then, otherwise)?;
         let is_same_type = then.ty.unqualified() == otherwise.ty.unqualified();
+        let is_const_class = is_same_type
+            && self.types().is_class(then.ty)
+            && (then.ty.is_const() || otherwise.ty.is_const());
         let has_bit_field = self
             .bit_field_width(&then)
             .or(self.bit_field_width(&otherwise))
@@ -68,7 +71,12 @@ impl Sema<'_> {
                 self.copy_initialize(ty, &otherwise.into())?,
             )
         };
-        let (ty, category) = (then.ty, then.category);
+        let ty = if is_const_class {
+            then.ty.with(Qualifiers::CONST)
+        } else {
+            then.ty
+        };
+        let category = then.category;
         Ok(Expr::new(
             ExprKind::Conditional {
                 condition,
@@ -111,6 +119,9 @@ impl Sema<'_> {
                 self.types_mut()
                     .lvalue_reference_to(other.ty.with(arm.ty.qualifiers())),
             );
+        }
+        if other.is_lvalue() && self.converts_to_lvalue(arm, other.ty) {
+            return Some(self.types_mut().lvalue_reference_to(other.ty));
         }
         let target = self.types_mut().decayed(other.ty);
         self.implicit_conversion(&arm.clone().into(), target, true)

@@ -163,8 +163,8 @@ impl Sema<'_> {
                 )?,
             ),
             None => (
-                self.range_end(&range, "begin")?,
-                self.range_end(&range, "end")?,
+                self.range_end(&range, "begin", "end")?,
+                self.range_end(&range, "end", "begin")?,
             ),
         };
         let (position, last) = (
@@ -197,19 +197,19 @@ impl Sema<'_> {
         self.variable_expr(variable, span)
     }
 
-    /// `range.begin()` or `begin(range)`, and the same for `end`.
-    fn range_end(&mut self, range: &Expr, which: &str) -> Checked<Expr> {
-        let (name, span) = (
-            Name::Identifier(self.session.names.intern(which)),
-            range.span,
+    /// `range.begin()` if the `other` end is a member too, or else `begin(range)`. The same for `end`.
+    fn range_end(&mut self, range: &Expr, which: &str, other: &str) -> Checked<Expr> {
+        let [name, other] =
+            [which, other].map(|it| Name::Identifier(self.session.names.intern(it)));
+        let span = range.span;
+        let (mut callee, members) = (
+            Overloads::named(name, span),
+            self.members_of(range, name, span)?,
         );
-        let mut callee = Overloads {
-            functions: self.members_of(range, name, span)?,
-            ..Overloads::named(name, span)
-        };
-        if !callee.functions.is_empty() {
+        if !members.is_empty() && !self.members_of(range, other, span)?.is_empty() {
             return self.call_overloads(
                 &Overloads {
+                    functions: members,
                     object: Some(range.clone()),
                     ..callee
                 },

@@ -261,6 +261,15 @@ impl Sema<'_> {
             {
                 Ok(Argument::Template(TemplateName::Known(instance.template)))
             }
+            (ParameterKind::Value(declared), Ready(Argument::Address { .. }))
+                if self.program.integer_kind(declared).is_some() =>
+            {
+                fail!(
+                    span,
+                    "template argument {} must be an integer",
+                    done.len() + 1
+                )
+            }
             (
                 ParameterKind::Template { .. },
                 Ready(argument @ (Argument::Template(_) | Argument::Dependent(_))),

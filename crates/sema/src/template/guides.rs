@@ -131,24 +131,31 @@ impl Sema<'_> {
         {
             return Ok(source.ty.unqualified());
         }
+        let name = self.program[class].name;
         // As with constructors, those that take the whole of a braced list come first.
         if let Initializer::DirectList(list) | Initializer::Copy(Operand::List(list)) = initializer
             && !arguments.is_empty()
-            && let Ok(ty) = self.follow_guides(class, &[Operand::List(list.clone())], true, span)
+            && let whole = [Operand::List(list.clone())]
+            && let Ok(ty) = self.follow_guides(class, &Request::new(name, &whole, span), true)
         {
             return Ok(ty);
         }
-        self.follow_guides(class, arguments, false, span)
+        let request = Request {
+            allows_explicit: !matches!(initializer, Initializer::Copy(Operand::Value(_))),
+            ..Request::new(name, arguments, span)
+        };
+        self.follow_guides(class, &request, false)
     }
 
     fn follow_guides(
         &mut self,
         class: TemplateId,
-        arguments: &[Operand],
+        request: &Request<'_>,
         is_whole_list: bool,
-        span: Span,
     ) -> Checked<Type> {
-        let request = Request::new(self.program[class].name, arguments, span);
+        let Request {
+            arguments, span, ..
+        } = *request;
         let mut guides = [
             self.templates[class].guides.clone(),
             self.implicit_guides(class),
@@ -158,8 +165,8 @@ impl Sema<'_> {
         }
         let [written, implicit] = guides;
         let (written, implicit) = (
-            self.viable_candidates(&written, &request),
-            self.viable_candidates(&implicit, &request),
+            self.viable_candidates(&written, request),
+            self.viable_candidates(&implicit, request),
         );
         let deduced = match (
             self.best_candidate(&written),

@@ -270,15 +270,20 @@ impl Sema<'_> {
             return false;
         };
         self.complete_class(class, Span::NONE);
-        self.program[class].bases.clone().iter().any(|base| {
-            self.match_specialization(
-                template,
-                arguments,
-                self.program[base.class].ty,
-                fit,
-                deduction,
-            )
-        })
+        let mut fits = Vec::new();
+        for base in self.program[class].bases.clone() {
+            let (base, mut trial) = (self.program[base.class].ty, deduction.clone());
+            if self.match_specialization(template, arguments, base, fit, &mut trial) {
+                fits.push(trial);
+            }
+        }
+        // Bases that would teach different things teach nothing.
+        fits.dedup_by(|later, earlier| later.values == earlier.values);
+        let Ok([only]) = <[Deduction; 1]>::try_from(fits) else {
+            return false;
+        };
+        *deduction = only;
+        true
     }
 
     /// Matches two lists of function parameter types exactly.

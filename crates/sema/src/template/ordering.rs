@@ -24,13 +24,8 @@ impl Sema<'_> {
         match (covers(second, first), covers(first, second)) {
             (true, true) => {
                 // `List<T>` is more specialised than `List<T, Rest...>`.
-                let has_pack = |partial: &Partial| {
-                    matches!(
-                        super::flattened(&partial.pattern).last(),
-                        Some(TemplateArgument::Expansion(_))
-                    )
-                };
-                let by_packs = has_pack(second).cmp(&has_pack(first));
+                let packs = |partial: &Partial| self.count_expansions(&partial.pattern);
+                let by_packs = packs(second).cmp(&packs(first));
                 by_packs.then_with(|| self.compare_constraints(&first.source, &second.source))
                     == Ordering::Greater
             }
@@ -102,7 +97,12 @@ impl Sema<'_> {
                 .iter()
                 .any(|&ty| self.expansion_pattern(ty).is_some())
         };
-        let by_packs = has_pack(second).cmp(&has_pack(first));
+        let inner_packs = |types: &[Type]| -> usize {
+            types.iter().map(|&ty| self.count_expansions_in(ty)).sum()
+        };
+        let by_packs = has_pack(second)
+            .cmp(&has_pack(first))
+            .then(inner_packs(&right).cmp(&inner_packs(&left)));
         let [first_source, second_source] =
             [first, second].map(|template| self.templates[template].declarations[0].clone());
         let by_constraints = self.compare_constraints(&first_source, &second_source);
@@ -115,6 +115,32 @@ impl Sema<'_> {
                 .then(by_packs)
                 .then(by_constraints),
             (first_is_special, second_is_special) => first_is_special.cmp(&second_is_special),
+        }
+    }
+
+    /// How many pack expansions are among `arguments`, and among their own arguments.
+    fn count_expansions(&self, arguments: &[TemplateArgument]) -> usize {
+        let count = |argument: &TemplateArgument| match argument {
+            TemplateArgument::Expansion(_) => 1,
+            TemplateArgument::Type(ty) => self.count_expansions_in(*ty),
+            _ => 0,
+        };
+        super::flattened(arguments).map(count).sum()
+    }
+
+    fn count_expansions_in(&self, ty: Type) -> usize {
+        match self.types().kind(ty) {
+            TypeKind::Pointer(inner)
+            | TypeKind::LvalueReference(inner)
+            | TypeKind::RvalueReference(inner) => self.count_expansions_in(*inner),
+            TypeKind::Function(signature) => {
+                let is_pack = |&&parameter: &&Type| self.expansion_pattern(parameter).is_some();
+                signature.parameters.iter().filter(is_pack).count()
+            }
+            TypeKind::Dependent(DependentType::Specialization { arguments, .. }) => {
+                self.count_expansions(arguments)
+            }
+            _ => 0,
         }
     }
 
