@@ -81,11 +81,11 @@ impl Preprocessor<'_> {
                 body = self.substitute_operand(used, &body[1..], true, result);
                 if follows_comma && used.is_variadic_parameter(right) {
                     // GNU's `, ## __VA_ARGS__` pastes nothing, and drops the comma if it ends the list.
-                    result.truncate(if result.len() == seam {
-                        seam - 1
-                    } else {
-                        result.len()
-                    });
+                    // The arguments keep the spacing that they were written with.
+                    match used.arguments.written(used.arguments.count() - 1).first() {
+                        Some(&first) => result[seam] = result[seam].spaced_like(first),
+                        None => result.truncate(seam - 1),
+                    }
                 } else if seam > chain_start && seam < result.len() {
                     self.paste_at(seam, result);
                 }

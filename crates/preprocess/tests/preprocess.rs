@@ -116,6 +116,10 @@ fn variadic_macros_can_drop_their_comma() {
         "#define p(f, ...) q(f __VA_OPT__(,) __VA_ARGS__)\np(1) p(1, 2)",
         "q ( 1 ) q ( 1 , 2 )",
     );
+    check(
+        "#define s(...) #__VA_ARGS__\n#define p(f, ...) s(f, ##__VA_ARGS__)\np(1, 2) p(1,2)",
+        r#""1, 2" "1,2""#,
+    );
     check("#define p(rest...) [rest]\np() p(1, 2)", "[ ] [ 1 , 2 ]");
 }
 
