@@ -13,12 +13,9 @@ use std::ptr::{with_exposed_provenance, with_exposed_provenance_mut};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// Only the pages that are touched cost memory.
+/// Only the pages that are touched cost memory. Huge pages would take fewer faults, but a virtual
+/// machine may need milliseconds to find each.
 const CHUNK_BYTES: usize = 64 << 20;
-/// A chunk starts with one huge page, if the system grants it. That costs about as much as the small
-/// pages of the smallest file. More would not pay, since a virtual machine may need milliseconds to find each.
-#[cfg(target_os = "linux")]
-const HUGE_PAGE_BYTES: usize = 2 << 20;
 /// Every block's size and address is a multiple of this.
 const GRAIN: usize = 16;
 /// Sizes go up by `GRAIN` to here, and from here by a quarter.
@@ -190,8 +187,6 @@ impl Heap {
 
 fn map_chunk() -> Option<Span> {
     let map = memmap2::MmapMut::map_anon(CHUNK_BYTES).ok()?;
-    #[cfg(target_os = "linux")]
-    let _ = map.advise_range(memmap2::Advice::HugePage, 0, HUGE_PAGE_BYTES);
     Some(Span {
         start: ManuallyDrop::new(map).as_mut_ptr().expose_provenance(),
         size: CHUNK_BYTES,
