@@ -18,6 +18,8 @@ LEVELS = ("-O0", "-O3")
 # Some programs never end. One that outlasts this on the host is too slow to simulate anyway.
 HOST_SECONDS = 0.1
 KERNEL_SECONDS = 120.0
+# A program within HOST_SECONDS can pass the default step limit at -O0, so the clock finds hangs.
+STEP_LIMIT = 10**12
 # About this many programs that g++ refuses, beyond every other one, mean that the set-up is wrong.
 PATIENCE = 50
 
@@ -72,6 +74,7 @@ def main() -> int:
     arguments = parser.parse_args()
     includes = [f"-I{HERE}", f"-I{arguments.csmith_include}"]
     run = [str(arguments.warpcc.resolve()), "run", "-w", *includes, "--launch", "test<<<1, 1>>>()"]
+    run += ["--step-limit", str(STEP_LIMIT)]
 
     compared = failed = 0
     with tempfile.TemporaryDirectory() as scratch:
