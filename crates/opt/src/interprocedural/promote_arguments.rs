@@ -134,17 +134,10 @@ fn promote(module: &mut Module, callers: &Callers, id: FuncId, index: usize, fie
             .iter()
             .for_each(|&load| func.replace_uses(load, value));
     }
-    erase_derived(func, &module.symbols, func.params()[index]);
+    dce::erase_if_dead(func, &module.symbols, fields.values().flatten().copied());
+    // What still uses the pointer only derives others that nothing reads, perhaps round a loop.
+    let pointer = func.params()[index];
+    let poison = func.poison(func.ty(pointer));
+    func.replace_uses(pointer, poison);
     remove_parameter(module, callers, id, index);
-}
-
-/// Erases the loads and addresses that hang from a pointer, now that nothing uses them.
-fn erase_derived(func: &mut Function, symbols: &Symbols, pointer: Value) {
-    let mut derived = vec![pointer];
-    let mut next = 0;
-    while let Some(&value) = derived.get(next) {
-        derived.extend(func.users(value));
-        next += 1;
-    }
-    dce::erase_if_dead(func, symbols, derived);
 }
